@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One job file.
  *
- * @param kafka absent when the file names no source
+ * @param kafka absent unless the source is Kafka
+ * @param files the absolute paths and globs of a source of files; otherwise empty
  * @param fields derived fields by name, each after those that it reads
  * @param memory bytes for counters on each task manager; absent for a share of its heap
  * @param elasticsearch absent when results go to standard output
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record Job(
         String name,
         @Nullable KafkaSettings kafka,
+        List<String> files,
         FormatSettings format,
         TimeSettings time,
         Map<String, DerivedField> fields,
@@ -40,6 +42,10 @@ public record Job(
         Secrets secrets)
         implements Serializable {
 
+    public boolean hasSource() {
+        return kafka != null || !files.isEmpty();
+    }
+
     /** The alert rules go with the old lists. */
     public Job withLists(List<ListSpec> replacement) {
         return with(replacement, Alerting.NONE);
@@ -50,7 +56,19 @@ public record Job(
         Map<String, DerivedField> all = new LinkedHashMap<>(fields);
         more.forEach(all::putIfAbsent);
         return new Job(
-                name, kafka, format, time, all, refresh, memory, lists, elasticsearch, kafkaOutput, alerting, secrets);
+                name,
+                kafka,
+                files,
+                format,
+                time,
+                all,
+                refresh,
+                memory,
+                lists,
+                elasticsearch,
+                kafkaOutput,
+                alerting,
+                secrets);
     }
 
     /** The job whose results carry the ids that its lists have in a store with these claims. */
@@ -63,6 +81,7 @@ public record Job(
         return new Job(
                 name,
                 kafka,
+                files,
                 format,
                 time,
                 fields,

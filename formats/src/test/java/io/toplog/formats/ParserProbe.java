@@ -58,6 +58,7 @@ final class ParserProbe {
                 new Job(
                         "test",
                         null,
+                        List.of(),
                         format,
                         TIMES,
                         derived,

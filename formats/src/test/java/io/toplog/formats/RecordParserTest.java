@@ -150,6 +150,7 @@ class RecordParserTest {
         Job job = new Job(
                 "test",
                 null,
+                List.of(),
                 format,
                 time,
                 Map.of(),

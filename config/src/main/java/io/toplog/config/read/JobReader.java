@@ -27,8 +27,8 @@ final class JobReader {
 
     static Job read(Node root, Path file, Environment environment, Options options) {
         Grammar.JOB.check(root);
-        KafkaSettings kafka =
-                root.has("source") ? KafkaReader.read(root.get("source").get("kafka"), root, environment) : null;
+        Node source = root.get("source");
+        KafkaSettings kafka = source.has("kafka") ? KafkaReader.read(source.get("kafka"), root, environment) : null;
         Node sink = root.get("sink");
         if (root.has("sink") && sink.entries().isEmpty()) {
             throw sink.error("needs the key 'elasticsearch' or 'kafka'");
@@ -49,6 +49,7 @@ final class JobReader {
         return new Job(
                 name(root.get("name")),
                 kafka,
+                source.has("files") ? source.get("files").distinct(path -> logPath(path, file)) : List.of(),
                 format,
                 time,
                 fields,
@@ -64,6 +65,13 @@ final class JobReader {
     /** Rules that are tried on a file must see the windows that they would see in a stream. */
     private static Options windowed(Options options) {
         return new Options(options.environment(), false, options.printed(), options.filters());
+    }
+
+    private static String logPath(Node path, Path jobFile) {
+        if (path.text().equals("-") || path.text().contains("**") || path.text().contains("\0")) {
+            throw path.expected("a file's path, in which * stands for any part of one name");
+        }
+        return jobFile.toAbsolutePath().resolveSibling(path.text()).toString();
     }
 
     private static String name(Node name) {

@@ -301,7 +301,12 @@ public final class Grammar {
     public static final ValueShape JOB = section(
             optional("$schema", TEXT, "Where an editor finds this schema."),
             optional("name", NAME, "The Flink job, the consumer group and the index prefix."),
-            optional("source", section(required("kafka", KAFKA, "The topics to follow.")), "Where events come from."),
+            optional(
+                    "source",
+                    section(
+                            alternative("kafka", KAFKA, "The topics to follow."),
+                            alternative("files", TEXTS, "The paths or globs of the logs to follow.")),
+                    "Where events come from."),
             optional("format", FORMAT, "How a record is read."),
             optional("time", TIME, "Where an event's time is."),
             optional("fields", new Named("fields by name", FIELD, DERIVED_FIELD, 0, 200), "Derived fields."),

@@ -67,6 +67,8 @@ class JobFileErrorsTest {
             fields: {a: {subnet: {field: ip, v4: 33}}}        | from 0 to 32
             fields: {a: {ip: {field: ip, forwarded_for: x}}}  | go together
             fields: {a: {ip: {field: ip, forwarded_for: x, trusted_proxies: localhost}}} | an address or a range
+            source: {kafka: {topics: a}, files: a.log}        | not both
+            source: {files: ['logs/**/a.log']}                | any part of one name
             source: {kafka: {start: latest}}                  | topics, topic_pattern
             source: {kafka: {topics: [a], topic_pattern: a}}  | not both
             source: {kafka: {topics: 'a,b'}}                  | a topic's name

@@ -377,6 +377,7 @@ abstract class SinkContract extends StorageContract {
         Job neighbour = new Job(
                 job.name() + "-windows",
                 null,
+                List.of(),
                 job.format(),
                 job.time(),
                 job.fields(),
