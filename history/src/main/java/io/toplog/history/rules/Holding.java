@@ -20,6 +20,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one run holds of one list: in which sizes, for which time, and where others have taken its place. */
 public final class Holding {
@@ -46,12 +47,17 @@ public final class Holding {
     /** Format 2 kept no record of the long silences in this time. */
     private final Spans unrecorded;
 
+    /** Those that the job file names, and that are therefore no rollups. */
+    private final List<WindowSpec> windows;
+
     private final String list;
     private final Watch watch;
     private final boolean listed;
     private final boolean ended;
 
-    Holding(LedgerRun run, List<Extent> stored, String list, List<WindowSpec> usual, Ledger ledger) {
+    Holding(LedgerRun run, List<Extent> stored, String list, @Nullable ListSpec current, Ledger ledger) {
+        List<WindowSpec> usual = current == null ? List.of() : current.storedWindows();
+        windows = current == null ? List.of() : current.windows();
         this.run = run;
         this.list = list;
         watch = ledger.watches.getOrDefault(run.id(), Watch.unrecordedBefore(Bounds.FAR_FUTURE));
@@ -214,6 +220,7 @@ public final class Holding {
                 ? new Interval(0, 0)
                 : Interval.since(extents.values().stream()
                         .mapToLong(extent -> ListSpec.ROLLUPS.contains(extent.window())
+                                        && !windows.contains(extent.window())
                                         && !extent.window().equals(sizes.get(0))
                                 ? Math.min(gone, extent.closedUntil())
                                 : extent.closedUntil())

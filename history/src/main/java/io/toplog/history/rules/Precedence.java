@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a list's stored results count, which add, and which compete.
@@ -50,7 +51,7 @@ public final class Precedence {
 
     private final String list;
     private final String meaning;
-    private final List<WindowSpec> usual;
+    private final @Nullable ListSpec current;
     private final Ledger ledger;
     private final List<Extent> survey;
     private final Map<Long, Holding> holdings = new TreeMap<>();
@@ -58,15 +59,14 @@ public final class Precedence {
 
     /** The rules for a list as the job file has it, given what is stored under its name. */
     public static Precedence of(ListSpec list, Ledger ledger, List<Extent> survey) {
-        return new Precedence(
-                list.name(), MeaningClaim.idOf(list, ledger.meanings), list.storedWindows(), ledger, survey);
+        return new Precedence(list.name(), MeaningClaim.idOf(list, ledger.meanings), list, ledger, survey);
     }
 
-    /** The same for any meaning that is stored under the name. {@code usual} are the sizes that it stores now. */
-    public Precedence(String list, String meaning, List<WindowSpec> usual, Ledger ledger, List<Extent> survey) {
+    /** The same for any meaning that is stored under the name. {@code current} is the job file's list of that name. */
+    public Precedence(String list, String meaning, @Nullable ListSpec current, Ledger ledger, List<Extent> survey) {
         this.list = list;
         this.meaning = meaning;
-        this.usual = usual;
+        this.current = current;
         this.ledger = ledger;
         this.survey = survey;
         String key = Ledger.key(list, meaning);
@@ -77,12 +77,12 @@ public final class Precedence {
                 .forEach(run -> byRun.putIfAbsent(run.id(), List.of()));
         ledger.pending.stream().map(Ledger.Attempt::id).forEach(byRun::remove);
         byRun.keySet().removeIf(run -> ledger.abandoned.contains(run) && !ledger.runs.containsKey(run));
-        byRun.forEach((run, stored) -> holdings.put(run, new Holding(ledger.run(run), stored, key, usual, ledger)));
+        byRun.forEach((run, stored) -> holdings.put(run, new Holding(ledger.run(run), stored, key, current, ledger)));
     }
 
     /** The same rules, as if no file had been imported. What imports hide stays hidden. */
     public Precedence withoutFiles() {
-        Precedence rest = new Precedence(list, meaning, usual, ledger, survey);
+        Precedence rest = new Precedence(list, meaning, current, ledger, survey);
         rest.holdings.values().removeIf(Holding::isFiles);
         rest.withFiles = false;
         return rest;
@@ -96,8 +96,9 @@ public final class Precedence {
         return ledger;
     }
 
+    /** The sizes that the list stores now. */
     List<WindowSpec> usual() {
-        return usual;
+        return current == null ? List.of() : current.storedWindows();
     }
 
     public Collection<Holding> holdings() {
@@ -111,7 +112,7 @@ public final class Precedence {
     /** A writer meets runs that had stored nothing when it began. */
     public Holding holding(long run) {
         return holdings.computeIfAbsent(
-                run, absent -> new Holding(ledger.run(run), List.of(), Ledger.key(list, meaning), usual, ledger));
+                run, absent -> new Holding(ledger.run(run), List.of(), Ledger.key(list, meaning), current, ledger));
     }
 
     /** What is stored with the list's meaning. */
@@ -125,7 +126,7 @@ public final class Precedence {
                 .map(Extent::meaning)
                 .distinct()
                 .filter(other -> !other.equals(meaning))
-                .flatMap(other -> new Precedence(list, other, usual, ledger, survey).holdings().stream())
+                .flatMap(other -> new Precedence(list, other, current, ledger, survey).holdings().stream())
                 .flatMap(holding -> holding.seen().parts().stream()));
     }
 

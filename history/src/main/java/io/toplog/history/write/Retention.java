@@ -267,12 +267,7 @@ public final class Retention {
                 .filter(id -> !id.isEmpty())
                 .distinct()
                 .toList()) {
-            Precedence rules = new Precedence(
-                    list,
-                    meaning,
-                    lists.containsKey(list) ? lists.get(list).storedWindows() : List.of(),
-                    ledger,
-                    ofList);
+            Precedence rules = new Precedence(list, meaning, lists.get(list), ledger, ofList);
             for (Map.Entry<Long, Spans> run :
                     new Cover(storage, rules).sureTime(layout).entrySet()) {
                 storage.delete(

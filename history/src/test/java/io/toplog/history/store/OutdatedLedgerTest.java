@@ -30,7 +30,7 @@ class OutdatedLedgerTest {
         Ledger ledger = new Ledger();
         ledger.runs.put(LINE, new LedgerRun(LINE, LedgerRun.RunKind.FILES, 0, "files", false, Map.of()));
         ledger.lastImport = lastImport;
-        return new Precedence("list", "abc", List.of(), ledger, List.of())
+        return new Precedence("list", "abc", null, ledger, List.of())
                 .portions(List.of(slot))
                 .get(0)
                 .entries();

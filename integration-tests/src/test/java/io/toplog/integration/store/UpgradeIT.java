@@ -92,18 +92,16 @@ class UpgradeIT {
         broker.produce(NAME, minutes(8, 10));
         broker.produce(
                 NAME, List.of(event(at("09:57"), LATE, 0), event(at("11:05"), LATE, 0), event(at("11:05"), LATE, 0)));
-        // A quiet time is final once a later minute has closed.
-        broker.produce(NAME, List.of(event(at("12:05"), LATE, 0), event(at("12:05"), LATE, 0)));
         try (Toplog.Running run = job.stream("state").start()) {
             StoredJob.await(
                     run,
                     "close the hour",
-                    () -> isWhole(job.top("09:57", "11:00")) && job.total("09:00", "13:00") >= 10_006);
+                    () -> isWhole(job.top("09:57", "11:00")) && job.total("09:00", "12:00") >= 10_004);
             run.terminate().succeeded();
         }
 
         assertThat(List.of(job.total("09:00", "12:00"), job.total("09:58", "10:07"), job.eventsInBuckets("top") - 1))
-                .containsExactly(10_004L, 9_000L, 10_006L);
+                .containsExactly(10_004L, 9_000L, 10_004L);
         JsonNode hour = job.top("10:00", "11:00").at("/buckets/0");
         assertThat(hour.at("/sizes/value").asInt()).isBetween(6_755, 7_245);
         assertThat(hour.at("/middle/values/50.0").asInt()).isBetween(6_430, 6_570);
