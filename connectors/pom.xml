@@ -94,6 +94,18 @@
     </dependency>
     <dependency>
       <groupId>io.toplog</groupId>
+      <artifactId>toplog-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.toplog</groupId>
+      <artifactId>toplog-history</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.toplog</groupId>
       <artifactId>toplog-formats</artifactId>
       <type>test-jar</type>
       <scope>test</scope>

@@ -3,17 +3,19 @@ package io.toplog.config;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.ListSpec;
 import io.toplog.config.settings.Alerting;
-import io.toplog.config.settings.ElasticsearchSettings;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.config.settings.KafkaOutputSettings;
 import io.toplog.config.settings.KafkaSettings;
+import io.toplog.config.settings.StoreSettings;
 import io.toplog.config.settings.TimeSettings;
 import io.toplog.config.text.Secrets;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the absolute paths and globs of a source of files; otherwise empty
  * @param fields derived fields by name, each after those that it reads
  * @param memory bytes for counters on each task manager; absent for a share of its heap
- * @param elasticsearch absent when results go to standard output
+ * @param store absent when results go to standard output
  * @param secrets to apply to any message that may quote a value of the job file, the name included
  */
 public record Job(
@@ -36,7 +38,7 @@ public record Job(
         Duration refresh,
         @Nullable Long memory,
         List<ListSpec> lists,
-        @Nullable ElasticsearchSettings elasticsearch,
+        @Nullable StoreSettings store,
         @Nullable KafkaOutputSettings kafkaOutput,
         Alerting alerting,
         Secrets secrets)
@@ -44,6 +46,11 @@ public record Job(
 
     public boolean hasSource() {
         return kafka != null || !files.isEmpty();
+    }
+
+    /** Where all that the job keeps is, if its store is on this machine. */
+    public Optional<Path> folder() {
+        return store == null ? Optional.empty() : store.folder(name);
     }
 
     /** The alert rules go with the old lists. */
@@ -56,19 +63,7 @@ public record Job(
         Map<String, DerivedField> all = new LinkedHashMap<>(fields);
         more.forEach(all::putIfAbsent);
         return new Job(
-                name,
-                kafka,
-                files,
-                format,
-                time,
-                all,
-                refresh,
-                memory,
-                lists,
-                elasticsearch,
-                kafkaOutput,
-                alerting,
-                secrets);
+                name, kafka, files, format, time, all, refresh, memory, lists, store, kafkaOutput, alerting, secrets);
     }
 
     /** The job whose results carry the ids that its lists have in a store with these claims. */
@@ -88,7 +83,7 @@ public record Job(
                 refresh,
                 memory,
                 List.copyOf(replacement),
-                elasticsearch,
+                store,
                 kafkaOutput,
                 rules,
                 secrets);

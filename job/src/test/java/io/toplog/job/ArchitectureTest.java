@@ -37,6 +37,9 @@ final class ArchitectureTest {
     @Test
     void eachServersClientStaysInItsConnector() {
         keep("org.elasticsearch..", "..connectors.elasticsearch.client");
+        keep("org.sqlite..", "..connectors.directory");
+        keep("..connectors.directory", "..connectors.directory", "..connectors.sink");
+        keep("..connectors.elasticsearch..", "..connectors.elasticsearch..", "..connectors.sink");
         keep("org.apache.http..", "..connectors.elasticsearch.client");
         keep("org.apache.kafka..", "..connectors.kafka..", "..connectors.hits");
     }

@@ -8,7 +8,7 @@ import io.toplog.benchmarks.flink.MemorySink;
 import io.toplog.config.Job;
 import io.toplog.config.Options;
 import io.toplog.config.read.JobFile;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.result.Result;
@@ -50,14 +50,14 @@ public interface Destination extends AutoCloseable {
             Destination... witnesses)
             throws Exception {
         Job job = JobFile.parse(yaml() + jobFile, Options.forKafka(Map.of()));
-        Plan plan = new Plan(job, null, System.currentTimeMillis(), job.elasticsearch() != null);
+        Plan plan = new Plan(job, null, System.currentTimeMillis(), job.store() != null);
         Source<EventBatch, ?, ?> events = source.apply(plan);
         SingleOutputStreamOperator<Result> ranked = merges
                 ? Topology.ranked(environment, plan, events)
                 : Topology.rank(Topology.count(environment, plan, events), plan);
         DataStream<Result> results = Topology.withSources(ranked, job, false);
         if (!job.alerting().isEmpty()) {
-            AlertStage.attach(ranked, plan, ElasticsearchStorage::forStream).sinkTo(new DiscardingSink<>());
+            AlertStage.attach(ranked, plan, Stores::forStream).sinkTo(new DiscardingSink<>());
         }
         results.sinkTo(sink(job));
         for (Destination witness : witnesses) {

@@ -3,7 +3,6 @@ package io.toplog.config.read;
 import io.toplog.config.settings.ElasticsearchSettings;
 import io.toplog.config.settings.RetentionSettings;
 import io.toplog.config.settings.ServerUrl;
-import io.toplog.config.text.Durations;
 import io.toplog.config.tree.Environment;
 import io.toplog.config.tree.Node;
 import java.io.ByteArrayInputStream;
@@ -12,7 +11,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +24,7 @@ final class ElasticsearchReader {
 
     private ElasticsearchReader() {}
 
-    static ElasticsearchSettings read(Node sink, Path jobFile, Environment environment) {
+    static ElasticsearchSettings read(Node sink, RetentionSettings retention, Path jobFile, Environment environment) {
         List<ServerUrl> urls = urls(sink.get("url"), environment);
         sink.refuseBoth("username", "api_key");
         if (sink.has("username") != sink.has("password")) {
@@ -49,7 +47,7 @@ final class ElasticsearchReader {
                 sink.get("password").textOrNull(),
                 sink.has("api_key") ? apiKey.text().strip() : null,
                 sink.has("ca_file") ? certificates(sink.get("ca_file"), jobFile) : null,
-                retention(sink.get("retention")),
+                retention,
                 indexSettings(sink.get("index_settings")));
     }
 
@@ -107,23 +105,5 @@ final class ElasticsearchReader {
         } catch (CertificateException | InvalidPathException e) {
             throw node.expected("a file of PEM certificates");
         }
-    }
-
-    private static RetentionSettings retention(Node node) {
-        Map<Long, Duration> bySize = new TreeMap<>();
-        node.entries().forEach((size, period) -> {
-            if (bySize.put(Durations.parse(size).toMillis(), period(period)) != null) {
-                throw period.error("repeats an earlier size");
-            }
-        });
-        return new RetentionSettings(node.kind() == Node.NodeType.SCALAR ? period(node) : null, bySize);
-    }
-
-    private static Duration period(Node node) {
-        Duration retention = Durations.parse(node.text());
-        if (retention.toHours() < 1) {
-            throw node.expected("at least 1h (m is minutes; a month is 30d)");
-        }
-        return retention;
     }
 }

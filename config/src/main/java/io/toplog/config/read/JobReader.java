@@ -4,9 +4,9 @@ import io.toplog.config.Job;
 import io.toplog.config.Options;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.ListSpec;
-import io.toplog.config.settings.ElasticsearchSettings;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.config.settings.KafkaSettings;
+import io.toplog.config.settings.StoreSettings;
 import io.toplog.config.settings.TimeSettings;
 import io.toplog.config.tree.Environment;
 import io.toplog.config.tree.Grammar;
@@ -31,11 +31,9 @@ final class JobReader {
         KafkaSettings kafka = source.has("kafka") ? KafkaReader.read(source.get("kafka"), root, environment) : null;
         Node sink = root.get("sink");
         if (root.has("sink") && sink.entries().isEmpty()) {
-            throw sink.error("needs the key 'elasticsearch' or 'kafka'");
+            throw sink.error("needs the key 'directory', 'elasticsearch' or 'kafka'");
         }
-        ElasticsearchSettings elasticsearch = sink.has("elasticsearch")
-                ? ElasticsearchReader.read(sink.get("elasticsearch"), file, environment)
-                : null;
+        StoreSettings store = StoreReader.read(sink, file, environment);
         Map<String, DerivedField> fields = DerivedFieldReader.read(root.get("fields"), file, environment);
         FormatSettings format = FormatReader.format(root.get("format"));
         Map<String, FormatSettings> formats = new HashMap<>(Map.of("", format));
@@ -56,7 +54,7 @@ final class JobReader {
                 refresh(root.get("refresh")),
                 memory(root.get("memory")),
                 lists,
-                elasticsearch,
+                store,
                 sink.has("kafka") ? KafkaReader.output(sink.get("kafka"), kafka, environment) : null,
                 AlertReader.read(root, lists, time, environment),
                 environment.secrets());

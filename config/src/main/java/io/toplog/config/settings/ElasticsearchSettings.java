@@ -1,12 +1,13 @@
 package io.toplog.config.settings;
 
-import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where results are stored.
+ * A store in Elasticsearch or OpenSearch.
  *
  * @param urls nodes of one cluster, under one path
  * @param caCertificates the PEM text of {@code ca_file}, so that task managers need no copy of the file
@@ -20,7 +21,12 @@ public record ElasticsearchSettings(
         @Nullable String caCertificates,
         RetentionSettings retention,
         Map<String, String> indexSettings)
-        implements Serializable {
+        implements StoreSettings {
+
+    @Override
+    public Optional<Path> folder(String job) {
+        return Optional.empty();
+    }
 
     /** Shows no text, as any of it may have come from the environment. */
     @Override

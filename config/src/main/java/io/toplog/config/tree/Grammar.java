@@ -229,6 +229,11 @@ public final class Grammar {
             optional("properties", PROPERTIES, "Consumer properties."));
 
     private static final Spelled WINDOW_SIZE = new Spelled("a window's size such as 1m", Durations.SYNTAX);
+    private static final Setting RETENTION = optional(
+            "retention",
+            either(DURATION, new Named("a duration for each window size", WINDOW_SIZE, DURATION, 1, 32)),
+            "How long results are kept, or how long for each window size; for ever by default.");
+
     private static final ValueShape ELASTICSEARCH = section(
             required("url", TEXTS, "Such as https://search.example.com:9200, or several nodes."),
             optional("username", TEXT, "With password."),
@@ -236,10 +241,10 @@ public final class Grammar {
             optional("api_key", TEXT, "The encoded form of an API key."),
             optional("ca_file", TEXT, "PEM certificates to trust, relative to the job file."),
             optional("index_settings", new Named("settings by name", TEXT, VALUE, 0, MANY), "For new indices."),
-            optional(
-                    "retention",
-                    either(DURATION, new Named("a duration for each window size", WINDOW_SIZE, DURATION, 1, 32)),
-                    "How long results are kept, or how long for each window size; for ever by default."));
+            RETENTION);
+
+    private static final ValueShape DIRECTORY =
+            either(TEXT, section(required("path", TEXT, "The folder, relative to the job file."), RETENTION));
 
     private static final ValueShape NAME = new Spelled(
             "a name fit for an index: up to 100 lower-case letters, digits, '_', '-' and '.',"
@@ -289,6 +294,7 @@ public final class Grammar {
             optional("stall_after", DURATION, "How long without events raises an alert; 5m by default."));
 
     private static final ValueShape SINK = section(
+            optional("directory", DIRECTORY, "A folder on this machine."),
             optional("elasticsearch", ELASTICSEARCH, "The cluster."),
             optional(
                     "kafka",

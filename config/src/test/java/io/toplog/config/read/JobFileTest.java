@@ -77,7 +77,7 @@ class JobFileTest {
 
         assertThat(job.name()).isEqualTo("toplog");
         assertThat(job.kafka()).isNull();
-        assertThat(job.elasticsearch()).isNull();
+        assertThat(job.store()).isNull();
         assertThat(job.memory()).isNull();
         assertThat(job.refresh()).isEqualTo(Duration.ofSeconds(1));
         assertThat(job.format())
@@ -131,7 +131,7 @@ class JobFileTest {
         assertThat(job.time()).isEqualTo(new TimeSettings("ts", ZoneId.of("Europe/Paris"), Duration.ofSeconds(30)));
         assertThat(job.memory()).isEqualTo(3L << 29);
         assertThat(job.refresh()).isEqualTo(Duration.ofMillis(250));
-        assertThat(job.elasticsearch())
+        assertThat(job.store())
                 .isEqualTo(new ElasticsearchSettings(
                         List.of(new ServerUrl("http://localhost:9200", "http", "localhost", 9200, "")),
                         "writer",
@@ -211,7 +211,7 @@ class JobFileTest {
         Path file = Files.writeString(
                 folder.resolve("job.yaml"), ONE_LIST + "sink: {elasticsearch: {url: 'https://a', ca_file: ca.pem}}");
 
-        assertThat(JobFile.of(file, AdHoc.NONE, KAFKA).elasticsearch().caCertificates())
+        assertThat(((ElasticsearchSettings) JobFile.of(file, AdHoc.NONE, KAFKA).store()).caCertificates())
                 .isEqualTo(certificate + certificate);
     }
 
@@ -245,12 +245,13 @@ class JobFileTest {
 
     @Test
     void readsSeveralNodesAndIndexSettings() {
-        ElasticsearchSettings sink = JobFile.parse(ONE_LIST + """
+        ElasticsearchSettings sink =
+                (ElasticsearchSettings) JobFile.parse(ONE_LIST + """
                         sink:
                           elasticsearch:
                             url: ["http://es_01:9200/es/, HTTP://[::1]/es", "http://10.0.0.3:9201/es"]
                             index_settings: {index.number_of_replicas: 2, codec: best_compression}
-                        """, KAFKA).elasticsearch();
+                        """, KAFKA).store();
 
         assertThat(sink.urls())
                 .map(url -> url.scheme() + " " + url.host() + " " + url.port() + " " + url.prefix())

@@ -50,7 +50,7 @@ class SecretsTest {
                 String shown;
                 try {
                     Job job = JobFile.parse(text, options);
-                    shown = List.of(job, job.kafka(), job.elasticsearch(), job.secrets(), options)
+                    shown = List.of(job, job.kafka(), job.store(), job.secrets(), options)
                             .toString();
                 } catch (JobFileException e) {
                     shown = e.getMessage();

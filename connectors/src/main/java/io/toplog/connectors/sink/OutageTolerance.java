@@ -20,7 +20,7 @@ public final class OutageTolerance {
     /** Adds to {@code settings} what the cluster leaves open. */
     public static void apply(Job job, ReadableConfig cluster, Configuration settings) {
         // A broker aborts a transaction that waits so long. Only the restart, which replays it, keeps its records.
-        if (job.elasticsearch() == null || job.kafkaOutput() != null) {
+        if (job.store() == null || job.kafkaOutput() != null) {
             return;
         }
         // Waiting is preferred to tolerating failures, which would hide broken checkpoint storage too.

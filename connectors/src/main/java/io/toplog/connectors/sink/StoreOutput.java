@@ -2,8 +2,8 @@ package io.toplog.connectors.sink;
 
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.core.result.Result;
+import io.toplog.history.store.Storage;
 import io.toplog.history.write.Heartbeat;
 import io.toplog.history.write.Lease;
 import io.toplog.history.write.Retention;
@@ -27,7 +27,7 @@ final class StoreOutput implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreOutput.class);
     private static final Duration RETENTION_EVERY = Duration.ofMinutes(10);
 
-    private final ElasticsearchStorage storage;
+    private final Storage storage;
     private final StreamWriter writer;
     private final UndoneResults undone;
     private @Nullable ScheduledExecutorService expiry;
@@ -35,8 +35,8 @@ final class StoreOutput implements AutoCloseable {
     private volatile long watermark;
 
     StoreOutput(Job job, boolean shows, MetricGroup metrics) {
-        storage = ElasticsearchStorage.forStream(job);
-        storage.sent()
+        storage = Stores.forStream(job);
+        Stores.counters(storage)
                 .forEach((name, count) -> metrics.counter(name, new SimpleCounter() {
                     @Override
                     public long getCount() {

@@ -113,8 +113,7 @@ public record Narrowing(
         }
         if (!fields.isEmpty()) {
             Optional<ListSpec> stored = job.lists().stream()
-                    .filter(list ->
-                            !needsEvents && !reshaped && job.elasticsearch() != null && countsJust(list, fields))
+                    .filter(list -> !needsEvents && !reshaped && job.store() != null && countsJust(list, fields))
                     .findFirst();
             texts.with("list", stored.map(ListSpec::name).orElse(OWN_LIST + String.join(",", fields)));
             return stored.isPresent()

@@ -54,7 +54,7 @@ public final class Retention {
 
     public Retention(Storage storage, Job job) {
         this.storage = storage;
-        settings = requireNonNull(job.elasticsearch()).retention();
+        settings = requireNonNull(job.store()).retention();
         Rejections.withLists(job).forEach(list -> lists.put(list.name(), list));
     }
 
@@ -70,7 +70,7 @@ public final class Retention {
         if (!kept && !warned && !isSpareRollup(slot.list(), slot.window())) {
             warned = true;
             LOG.warn(
-                    "Results for windows that ended before {} are not stored; raise sink.elasticsearch.retention to keep them",
+                    "Results for windows that ended before {} are not stored; raise the sink's retention to keep them",
                     Instant.ofEpochMilli(now - settings.of(slot.window())));
         }
         return kept;

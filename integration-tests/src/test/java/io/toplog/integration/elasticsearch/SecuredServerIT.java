@@ -11,6 +11,7 @@ import io.toplog.config.AdHoc;
 import io.toplog.config.Job;
 import io.toplog.config.Options;
 import io.toplog.config.read.JobFile;
+import io.toplog.config.settings.ElasticsearchSettings;
 import io.toplog.connectors.elasticsearch.ElasticsearchRehearsal;
 import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.sink.CheckpointedSink;
@@ -91,7 +92,7 @@ class SecuredServerIT {
         assertThatThrownBy(() -> Attempt.stream(store.job(), store.results().closed("A")))
                 .isInstanceOf(StopException.class)
                 .hasMessageContaining(reason)
-                .hasMessageNotContaining(store.job().elasticsearch().password())
+                .hasMessageNotContaining(((ElasticsearchSettings) store.job().store()).password())
                 .hasNoCause();
     }
 

@@ -384,7 +384,7 @@ abstract class SinkContract extends StorageContract {
                 job.refresh(),
                 null,
                 job.lists(),
-                job.elasticsearch(),
+                job.store(),
                 null,
                 job.alerting(),
                 job.secrets());

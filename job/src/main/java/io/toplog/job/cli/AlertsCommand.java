@@ -4,7 +4,7 @@ import io.toplog.alerts.rule.FiringAlert;
 import io.toplog.alerts.rule.Transition;
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.time.Interval;
 import io.toplog.history.question.NamedTexts;
@@ -60,7 +60,7 @@ public final class AlertsCommand extends StoreCommand {
         OutputFormat format = output == TableOrJson.JSON ? OutputFormat.JSON : OutputFormat.TABLE;
         ZoneId shown = zone == null ? null : job.time().zone();
         TransitionPrinter printer = new TransitionPrinter(job.name(), new ResultPrinter(format, List.of(), shown));
-        try (Storage storage = ElasticsearchStorage.forReading(job)) {
+        try (Storage storage = Stores.forReading(job)) {
             AlertNotes notes = new AlertNotes(storage);
             if (from != null) {
                 printer.print("transitions", notes.history(time), console);

@@ -6,7 +6,7 @@ import io.toplog.alerts.ban.BanList;
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
 import io.toplog.config.JobFileException;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
@@ -64,7 +64,7 @@ public final class BansCommand extends StoreCommand {
         require(once == null || watched == null, "give either --file or --watch");
         require(command == null || file != null, "--exec goes with --file or --watch");
         Job job = alertingJob(null);
-        try (Storage storage = ElasticsearchStorage.forReading(job)) {
+        try (Storage storage = Stores.forReading(job)) {
             AlertNotes notes = new AlertNotes(storage);
             byte[] jobText = watched == null ? new byte[0] : Files.readAllBytes(config);
             String written = null;

@@ -54,6 +54,6 @@ abstract class EventsCommand extends ConsoleCommand {
     }
 
     final void requireStore(Job job) {
-        require(job.elasticsearch() != null, "the job file has no sink.elasticsearch to read from");
+        require(job.store() != null, "the job file has no sink.directory or sink.elasticsearch to read from");
     }
 }

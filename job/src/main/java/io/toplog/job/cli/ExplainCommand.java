@@ -1,7 +1,7 @@
 package io.toplog.job.cli;
 
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.history.answer.Answers;
 import io.toplog.history.compare.EarlierTime;
@@ -66,10 +66,10 @@ public final class ExplainCommand extends EventsCommand {
         Question question = Question.parse(QuestionForm.EXPLANATION, texts, job);
         ResultPrinter printer = new ResultPrinter(output, List.of(), reading.shownZone(job));
 
-        boolean fromStore = job.elasticsearch() != null && files.isEmpty() && !asked.needsEvents();
+        boolean fromStore = job.store() != null && files.isEmpty() && !asked.needsEvents();
         Spike stored = Spike.NONE;
         if (fromStore) {
-            try (StoredHistory history = new StoredHistory(ElasticsearchStorage.forReading(job))) {
+            try (StoredHistory history = new StoredHistory(Stores.forReading(job))) {
                 stored = new Answers(job, history).explanation(question);
             }
         } else {

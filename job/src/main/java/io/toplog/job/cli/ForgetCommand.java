@@ -2,10 +2,10 @@ package io.toplog.job.cli;
 
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
-import io.toplog.connectors.elasticsearch.StoreSweep;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.history.erase.Erasure;
 import io.toplog.history.erase.ForgottenValues;
+import io.toplog.history.erase.Sweep;
 import io.toplog.history.erase.UnwantedValues;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
@@ -46,24 +46,30 @@ public final class ForgetCommand extends StoreCommand {
     public Integer call() throws InterruptedException {
         require(!value.isBlank(), "--key is empty");
         Job job = storedJob(null);
-        ElasticsearchStorage.check(job);
+        Stores.checkReadable(job);
         UnwantedValues unwanted = UnwantedValues.of(value, withinKeys, job);
         long now = System.currentTimeMillis();
-        try (StoreSweep sweep = new StoreSweep(job, !dryRun);
-                Storage storage = dryRun ? ElasticsearchStorage.forReading(job) : ElasticsearchStorage.forImport(job)) {
+        try (Sweep sweep = Stores.sweep(job, !dryRun);
+                Storage storage = dryRun ? Stores.forReading(job) : Stores.forImport(job)) {
             if (dryRun) {
                 sweep.run(new Erasure(unwanted, job));
             } else {
                 new ForgottenValues(storage)
                         .forget(value, withinKeys, job, now, values -> sweep.run(new Erasure(values, job)));
             }
-            tell(sweep.findings(), new AlertNotes(storage).erase(unwanted, now, !dryRun));
+            AlertNotes.Erased alerts = new AlertNotes(storage).erase(unwanted, now, !dryRun);
+            if (!dryRun) {
+                sweep.purge();
+            }
+            tell(sweep.findings(), alerts);
         }
         return 0;
     }
 
-    private void tell(StoreSweep.Findings found, AlertNotes.Erased alerts) {
-        if (!found.results().isEmpty() || found.bucketDocuments() > 0 || alerts.entries() > 0) {
+    private void tell(Sweep.Findings found, AlertNotes.Erased alerts) {
+        if (!found.results().isEmpty()
+                || found.copies().values().stream().anyMatch(count -> count > 0)
+                || alerts.entries() > 0) {
             console.out().print(table(found, alerts));
         } else {
             console.out().println("no stored result holds this value");
@@ -74,12 +80,12 @@ public final class ForgetCommand extends StoreCommand {
                         + ", and the ban stays stored; repeat this after that time"));
     }
 
-    private String table(StoreSweep.Findings found, AlertNotes.Erased alerts) {
+    private String table(Sweep.Findings found, AlertNotes.Erased alerts) {
         Grid grid = new Grid()
                 .textColumn(dryRun ? "would be erased from" : "erased from")
                 .numberColumn("documents");
         found.results().forEach((list, count) -> grid.add(List.of(list, String.valueOf(count))));
-        grid.add(List.of("(the buckets index)", String.valueOf(found.bucketDocuments())));
+        found.copies().forEach((place, count) -> grid.add(List.of("(" + place + ")", String.valueOf(count))));
         if (alerts.entries() > 0) {
             grid.add(List.of("(alerts and bans)", String.valueOf(alerts.entries())));
         }

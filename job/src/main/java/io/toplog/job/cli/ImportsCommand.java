@@ -2,7 +2,7 @@ package io.toplog.job.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.history.read.Marks;
 import io.toplog.history.store.ImportRecord;
 import io.toplog.history.store.Ledger;
@@ -47,10 +47,10 @@ public final class ImportsCommand extends StoreCommand {
     @Override
     public Integer call() throws InterruptedException {
         Job job = storedJob(zone);
-        ElasticsearchStorage.check(job);
+        Stores.checkReadable(job);
         List<ImportRecord> imports;
         if (undo == null) {
-            try (Storage storage = ElasticsearchStorage.forReading(job)) {
+            try (Storage storage = Stores.forReading(job)) {
                 imports = ImportRecord.all(storage, Ledger.read(storage));
             }
         } else {
@@ -78,7 +78,7 @@ public final class ImportsCommand extends StoreCommand {
     }
 
     private ImportRecord undo(Job job, long number) throws InterruptedException {
-        try (Storage storage = ElasticsearchStorage.forImport(job);
+        try (Storage storage = Stores.forImport(job);
                 Lease unused = Attempts.turn(storage)) {
             ImportRecord made = Undo.of(
                     new Attempts(storage, job.under(Ledger.read(storage).meanings), true, System::currentTimeMillis),

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.toplog.config.Job;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.core.plan.Rejections;
 import io.toplog.core.result.Body;
@@ -158,7 +158,7 @@ public final class QueryCommand extends EventsCommand {
             return recount(job, files, first, printer);
         }
         requireStore(job);
-        try (StoredHistory reader = new StoredHistory(ElasticsearchStorage.forReading(job))) {
+        try (StoredHistory reader = new StoredHistory(Stores.forReading(job))) {
             Answers answers = new Answers(job, reader);
             if (watch) {
                 watch(job, () -> answer(answers, ask(job, files).question, printer));

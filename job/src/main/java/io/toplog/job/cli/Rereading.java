@@ -1,11 +1,11 @@
 package io.toplog.job.cli;
 
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.kafka.range.TopicLog;
 import io.toplog.connectors.kafka.range.TopicRange;
 import io.toplog.connectors.log.FileLog;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.core.event.FieldLayout;
 import io.toplog.core.time.Interval;
@@ -56,7 +56,7 @@ final class Rereading implements AutoCloseable {
         // A wrong pattern shows only when it is compiled.
         RecordParser unused = new RecordParser(job, FieldLayout.of(job.lists()));
         inputs = new RereadableFiles(FileRange.whole(files));
-        store = job.elasticsearch() == null ? null : ElasticsearchStorage.forReading(job);
+        store = job.store() == null ? null : Stores.forReading(job);
         explorer = new Explorer(
                 job,
                 ofKafka ? new TopicLog(job) : new FileLog(job, inputs.files(), following),

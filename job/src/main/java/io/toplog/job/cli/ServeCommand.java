@@ -1,7 +1,7 @@
 package io.toplog.job.cli;
 
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.dashboard.DashboardServer;
 import io.toplog.dashboard.Hosts;
 import io.toplog.history.explore.Explorer;
@@ -81,7 +81,7 @@ public final class ServeCommand extends StoreCommand {
         require(!address.isUnresolved(), "--host '" + host + "' is not a known address");
 
         DashboardServer.Access access = new DashboardServer.Access(address, allowedHosts, users, proxyLogin);
-        try (Storage storage = ElasticsearchStorage.forReading(job);
+        try (Storage storage = Stores.forReading(job);
                 Rereading events = explore ? new Rereading(job, files, Explorer.Use.SERVING, false, console) : null;
                 DashboardServer server = new DashboardServer(
                         job,

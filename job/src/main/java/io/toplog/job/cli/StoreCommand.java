@@ -24,7 +24,7 @@ abstract class StoreCommand extends ConsoleCommand {
     final Job storedJob(@Nullable String zone) {
         Job job = console.guard(JobFile.of(
                 config, new AdHoc(null, null, null, null, zone, null), Options.forKafka(console.environment())));
-        require(job.elasticsearch() != null, "the job file has no sink.elasticsearch to read from");
+        require(job.store() != null, "the job file has no sink.directory or sink.elasticsearch to read from");
         return job;
     }
 

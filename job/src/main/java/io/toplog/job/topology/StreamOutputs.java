@@ -2,9 +2,9 @@ package io.toplog.job.topology;
 
 import io.toplog.alerts.rule.Transition;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.kafka.client.KafkaOutput;
 import io.toplog.connectors.sink.CheckpointedSink;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.result.Result;
 import io.toplog.operators.AlertStage;
@@ -38,7 +38,7 @@ public final class StreamOutputs {
             SingleOutputStreamOperator<Result> ranked, Plan plan, boolean shows, Presenter presenter) {
         Job job = plan.job();
         DataStream<String> transitions =
-                job.alerting().isEmpty() ? null : AlertStage.attach(ranked, plan, ElasticsearchStorage::forStream);
+                job.alerting().isEmpty() ? null : AlertStage.attach(ranked, plan, Stores::forStream);
 
         DataStream<Result> results = Topology.withSources(ranked, job, false);
         if (plan.stored()) {

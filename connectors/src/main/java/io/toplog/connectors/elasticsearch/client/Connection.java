@@ -106,7 +106,7 @@ public final class Connection implements AutoCloseable {
     }
 
     public static ElasticsearchSettings settings(Job job) {
-        return Objects.requireNonNull(job.elasticsearch(), "the job has no Elasticsearch sink");
+        return (ElasticsearchSettings) Objects.requireNonNull(job.store(), "the job has no Elasticsearch sink");
     }
 
     private static Header[] credentials(ElasticsearchSettings settings) {

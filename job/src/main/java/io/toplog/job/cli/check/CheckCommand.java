@@ -1,11 +1,11 @@
 package io.toplog.job.cli.check;
 
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchRehearsal;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.kafka.client.KafkaOutput;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.plan.Plan;
@@ -101,10 +101,8 @@ public final class CheckCommand extends ConsoleCommand {
 
     private void reachServers(Job job, Trial trial) throws Exception {
         Map<String, ServerCheck> checks = new LinkedHashMap<>();
-        if (job.elasticsearch() != null) {
-            checks.put(
-                    "elasticsearch: reached; templates and rights tried",
-                    new ServerCheck(() -> ElasticsearchRehearsal.run(job)));
+        if (job.store() != null) {
+            checks.put(Stores.rehearsed(job), new ServerCheck(() -> Stores.rehearse(job)));
         }
         if (job.kafkaOutput() != null) {
             checks.put("sink.kafka: reached; rights tried", new ServerCheck(() -> {

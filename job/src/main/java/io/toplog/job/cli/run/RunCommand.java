@@ -4,9 +4,9 @@ import io.toplog.config.Job;
 import io.toplog.config.JobFileException;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.kafka.KafkaProbe;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.count.Shards;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.plan.Plan;
@@ -104,7 +104,10 @@ public final class RunCommand extends ConsoleCommand {
     @Option(names = "--print-config", description = "Print the job file that says the same, and end.")
     private boolean printConfig;
 
-    @Option(names = "--state", paramLabel = "DIR", description = "Where to keep state. Default: .toplog/<name>.")
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Where to keep state. Default: in sink.directory, or else .toplog/<name>.")
     private @Nullable Path state;
 
     @Option(names = "--metrics-port", paramLabel = "P", description = "Serve /metrics for Prometheus, and /health.")
@@ -162,7 +165,7 @@ public final class RunCommand extends ConsoleCommand {
                     bounds.to(),
                     now.minus(job.time().finalAfter()).toEpochMilli());
         }
-        Plan plan = new Plan(job, bounds, now.toEpochMilli(), bounds == null ? job.elasticsearch() != null : write);
+        Plan plan = new Plan(job, bounds, now.toEpochMilli(), bounds == null ? job.store() != null : write);
         // A wrong pattern shows only when it is compiled, which should be here and not in the cluster.
         RecordParser unused = new RecordParser(job, plan.layout());
         List<FileRange> inputs = FileRange.whole(files);
@@ -263,8 +266,12 @@ public final class RunCommand extends ConsoleCommand {
 
     private void checkEnds(Plan plan) throws IOException, InterruptedException {
         Job job = plan.job();
-        if (write && job.elasticsearch() == null) {
-            throw new JobFileException("--write needs a job file with sink.elasticsearch");
+        if (write && job.store() == null) {
+            throw new JobFileException("--write needs a job file with sink.directory or sink.elasticsearch");
+        }
+        if (plan.stored() && FlinkClient.isSubmitting() && job.folder().isPresent()) {
+            throw new JobFileException(
+                    "sink.directory is on one machine, and cannot be used under flink run: use sink.elasticsearch, or toplog run");
         }
         if (files.isEmpty() && job.kafka() == null) {
             throw new JobFileException(jobOptions.config() + " has no source.kafka: add one, or name files to read");
@@ -273,7 +280,7 @@ public final class RunCommand extends ConsoleCommand {
             KafkaProbe.check(job);
         }
         if (plan.stored()) {
-            ElasticsearchStorage.check(job);
+            Stores.checkWritable(job);
         }
     }
 }

@@ -34,7 +34,8 @@ sealed interface RunMode {
 
         @Override
         public int run(PreparedRun run) throws Exception {
-            Path usual = Path.of(".toplog", run.plan().job().name());
+            Job job = run.plan().job();
+            Path usual = job.folder().map(own -> own.resolve("state")).orElse(Path.of(".toplog", job.name()));
             new StreamingRun(run).follow(requireNonNullElse(state, usual), metrics);
             return 0;
         }

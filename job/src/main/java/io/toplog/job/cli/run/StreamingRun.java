@@ -3,10 +3,10 @@ package io.toplog.job.cli.run;
 import static java.util.Objects.requireNonNull;
 
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.kafka.KafkaEvents;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.kafka.client.KafkaOutput;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.plan.Plan;
 import io.toplog.history.store.Ledger;
 import io.toplog.history.store.Storage;
@@ -104,7 +104,7 @@ final class StreamingRun {
         if (!plan.stored()) {
             return plan;
         }
-        try (Storage storage = ElasticsearchStorage.forImport(job)) {
+        try (Storage storage = Stores.forImport(job)) {
             StreamStart.Granted granted = new StreamStart(
                             job,
                             new TopicSet(requireNonNull(job.kafka()), KafkaProbe.topicIds(job)),

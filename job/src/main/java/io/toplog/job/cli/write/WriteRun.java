@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
-import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.kafka.KafkaProbe;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.core.combine.TimeSpan;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.Bounds;
@@ -65,7 +65,7 @@ public final class WriteRun {
     public void store(List<FileRange> files, ResultPrinter printer) throws Exception {
         Bounds bounds = requireNonNull(plan.bounds());
         boolean whole = !files.isEmpty() && bounds.from() <= 0 && bounds.to() >= Bounds.FAR_FUTURE;
-        try (Storage storage = ElasticsearchStorage.forImport(plan.job());
+        try (Storage storage = Stores.forImport(plan.job());
                 RereadableFiles inputs = new RereadableFiles(files)) {
             Job job = plan.job().under(Ledger.read(storage).meanings);
             BoundedWrite write = new BoundedWrite(

@@ -12,6 +12,7 @@ import io.toplog.connectors.elasticsearch.index.Indices;
 import io.toplog.connectors.elasticsearch.index.WindowDocument;
 import io.toplog.core.time.Interval;
 import io.toplog.history.erase.Erasure;
+import io.toplog.history.erase.Sweep;
 import io.toplog.history.store.ResultEntry;
 import io.toplog.history.store.Storage;
 import java.io.IOException;
@@ -19,36 +20,15 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
-/**
- * Shows every document of a job to an eraser, and stores what it changes. It reads the indices themselves, so it also
- * reaches what no answer uses: hidden results, other meanings, and lists that the job file no longer has.
- *
- * <p>A document is read again just before it is written, and keeps its version. So a job may go on writing, and a sweep
- * that was cut short can be repeated.
- */
-public final class StoreSweep implements AutoCloseable {
+/** Sweeps the documents of both indices. Each is read again just before it is written, and keeps its version. */
+public final class IndexSweep implements Sweep {
 
     private static final int WINDOWS_IN_A_PAGE = 100;
     private static final int BUCKETS_IN_A_PAGE = 2_000;
     private static final String KEPT_FOR = "5m";
 
-    /** What was found to hold the value. */
-    public static final class Findings {
-        private final Map<String, Long> results = new TreeMap<>();
-        private long bucketDocuments;
-
-        /** How many results, by list. */
-        public Map<String, Long> results() {
-            return results;
-        }
-
-        public long bucketDocuments() {
-            return bucketDocuments;
-        }
-    }
+    private static final String BUCKETS = "the buckets index";
 
     private final Job job;
     private final PatientConnection cluster;
@@ -57,15 +37,17 @@ public final class StoreSweep implements AutoCloseable {
     private final boolean writes;
     private final Findings findings = new Findings();
 
-    public StoreSweep(Job job, boolean writes) {
+    public IndexSweep(Job job, boolean writes) {
         this.job = job;
         this.writes = writes;
         cluster = new PatientConnection(job, PatientConnection.Patience.BOUNDED);
         indices = new Indices(job.name());
         gets = new Gets(cluster);
+        findings.copies().put(BUCKETS, 0L);
     }
 
     /** Windows go first, since bucket documents are made from them when a hidden result is shown. */
+    @Override
     public void run(Erasure erasure) throws InterruptedException {
         settle();
         sweep(indices.allWindows(), true, erasure);
@@ -73,7 +55,7 @@ public final class StoreSweep implements AutoCloseable {
         settle();
     }
 
-    /** Of all runs so far. */
+    @Override
     public Findings findings() {
         return findings;
     }
@@ -176,9 +158,9 @@ public final class StoreSweep implements AutoCloseable {
 
     private void note(JsonNode source, boolean windows) {
         if (windows) {
-            findings.results.merge(list(source), 1L, Long::sum);
+            findings.results().merge(list(source), 1L, Long::sum);
         } else {
-            findings.bucketDocuments++;
+            findings.copies().merge(BUCKETS, 1L, Long::sum);
         }
     }
 
