@@ -18,12 +18,17 @@ public sealed interface Aggregation extends Serializable {
     /** The kinds that can be a list of their own. */
     sealed interface Top extends Aggregation {
         int size();
+
+        /** False for a list of events, and for one of totals. */
+        default boolean hasKeys() {
+            return this instanceof TopK topk && !topk.fields().isEmpty();
+        }
     }
 
     /**
      * The keys with the most events, or the most weight.
      *
-     * @param fields the key's parts
+     * @param fields the key's parts; none in a list of totals, whose one bucket has all its events
      * @param capacity counters kept per window; absent for as many as memory allows, and never absent in an outer list
      *     that is approximate
      * @param missing stands in for a part that an event lacks
@@ -44,6 +49,11 @@ public sealed interface Aggregation extends Serializable {
             @Nullable Order order,
             @Nullable Double minShare)
             implements Top {
+
+        /** Sub-aggregations of all events. One counter holds them, so nothing is gained by sending rows by key. */
+        public static TopK ofTotals(Map<String, Aggregation> aggs) {
+            return new TopK(List.of(), 1, null, Accuracy.APPROXIMATE, 1, null, aggs);
+        }
 
         /** A list that shows keys however few their events. */
         public TopK(

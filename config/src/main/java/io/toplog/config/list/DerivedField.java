@@ -48,6 +48,20 @@ public sealed interface DerivedField extends Serializable {
         }
     }
 
+    /** A function of the value's text that takes no settings. */
+    record Simple(String field, Simple.TextFunction function) implements DerivedField {
+        /** Each is a key of the job file, and a call on the command line. */
+        public enum TextFunction {
+            HOST,
+            EXTENSION,
+            LOWER,
+            STATUS_CLASS
+        }
+    }
+
+    /** The decoded values of one parameter of a URL's query. */
+    record Parameter(String field, String name) implements DerivedField {}
+
     /** A keyed hash of the value. */
     record Anonymize(String field, String secret) implements DerivedField {
 

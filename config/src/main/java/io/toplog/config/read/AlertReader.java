@@ -80,6 +80,10 @@ final class AlertReader {
         if (!(list.top() instanceof Aggregation.TopK topk)) {
             throw named.error("a rule judges keys, and a top_hits list has none");
         }
+        if (!topk.hasKeys()) {
+            throw named.error(
+                    "a rule judges keys, and a list of totals has none; use a topk list on a field such as host");
+        }
         if (topk.ofNetworks()) {
             throw named.error("each network around a key would fire with it; use a topk list on a subnet field");
         }

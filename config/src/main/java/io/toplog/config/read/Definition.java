@@ -199,6 +199,8 @@ final class Definition {
             spelledFrom = spelledFrom.get("anonymize").get("field");
         } else if (field instanceof DerivedField.UserAgent agent) {
             parts.add(lower(agent.property()));
+        } else if (field instanceof DerivedField.Parameter parameter) {
+            parts.add(text(parameter.name()));
         } else if (field instanceof DerivedField.Subnet subnet) {
             parts.add(subnet.v4() + "," + subnet.v6());
         } else if (field instanceof DerivedField.Ip ip && ip.forwardedFor() != null) {

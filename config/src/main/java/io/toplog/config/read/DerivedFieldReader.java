@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Reads {@code fields}, and puts each after those that it reads. */
@@ -67,7 +68,13 @@ final class DerivedFieldReader {
                 new DerivedField.UserAgent(
                         from, settings.get("property").choiceOr(DerivedField.UserAgent.AgentAttribute.NAME));
             case "anonymize" -> anonymize(from, settings.get("secret"));
-            default -> new DerivedField.Route(from);
+            case "route" -> new DerivedField.Route(from);
+            case "param" ->
+                new DerivedField.Parameter(from, settings.get("name").text());
+            default ->
+                new DerivedField.Simple(
+                        from,
+                        DerivedField.Simple.TextFunction.valueOf(kind.getKey().toUpperCase(Locale.ROOT)));
         };
     }
 

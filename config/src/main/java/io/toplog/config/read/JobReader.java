@@ -25,7 +25,10 @@ final class JobReader {
 
     private JobReader() {}
 
-    static Job read(Node root, Path file, Environment environment, Options options) {
+    static Job read(Node written, Path file, Environment environment, Options options) {
+        Grammar.JOB.check(written);
+        Node root = Expressions.expand(written);
+        // A short form may stand for what is out of bounds, as p101(bytes) does.
         Grammar.JOB.check(root);
         Node source = root.get("source");
         KafkaSettings kafka = source.has("kafka") ? KafkaReader.read(source.get("kafka"), root, environment) : null;

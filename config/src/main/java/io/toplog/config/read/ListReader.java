@@ -98,6 +98,9 @@ final class ListReader {
         if (owner.has("topk")) {
             return topk(owner, nested);
         }
+        if (!nested && !owner.has("networks") && !owner.has("top_hits")) {
+            return Aggregation.TopK.ofTotals(subAggregations(owner));
+        }
         if (aggs(owner).kind() != Node.NodeType.EMPTY) {
             throw aggs(owner).error("only topk has buckets to aggregate over");
         }
@@ -140,13 +143,7 @@ final class ListReader {
                 throw topk.get("capacity").expected("at least the list's size");
             }
         }
-        Map<String, Aggregation> aggs = new LinkedHashMap<>();
-        aggs(owner).entries().forEach((name, inner) -> {
-            if (BUCKET_FIELDS.contains(name)) {
-                throw inner.error("a bucket has a field of this name already; choose another");
-            }
-            aggs.put(name, aggregation(inner, true));
-        });
+        Map<String, Aggregation> aggs = subAggregations(owner);
         return new Aggregation.TopK(
                 topk.get(topk.has("field") ? "field" : "fields").distinct(Node::text),
                 size,
@@ -154,10 +151,21 @@ final class ListReader {
                 accuracy,
                 capacity,
                 topk.get("missing").textOrNull(),
-                Collections.unmodifiableMap(aggs),
+                aggs,
                 topk.get("min_doc_count").wholeOr(0),
                 topk.has("order") ? OrderReader.read(topk, aggs) : null,
                 null);
+    }
+
+    private Map<String, Aggregation> subAggregations(Node owner) {
+        Map<String, Aggregation> aggs = new LinkedHashMap<>();
+        aggs(owner).entries().forEach((name, inner) -> {
+            if (BUCKET_FIELDS.contains(name)) {
+                throw inner.error("a bucket has a field of this name already; choose another");
+            }
+            aggs.put(name, aggregation(inner, true));
+        });
+        return Collections.unmodifiableMap(aggs);
     }
 
     private Aggregation networks(Node networks) {

@@ -56,7 +56,12 @@ public final class Grammar {
                     required("size", DURATION, "The window's length."),
                     optional("slide", DURATION, "The time between starts; it divides size.")));
 
-    private static final ValueShape CLAUSES = oneOrMore(0, MANY, new AnyFilter());
+    private static final ValueShape CONDITION =
+            new Spelled("a condition such as status>=500", "[^=<>~]+[=<>~][\\s\\S]*");
+    private static final ValueShape CALL = new Spelled(
+            "a call such as sum(bytes) or 'top(path,3)', whose comma needs quotes inside { }",
+            "\\s*[\\w.]+\\s*\\(.*\\)\\s*");
+    private static final ValueShape CLAUSES = oneOrMore(0, MANY, new AnyFilter(), CONDITION);
 
     private static final ValueShape BOOL = section(
             optional("must", CLAUSES, "All of these."),
@@ -137,11 +142,12 @@ public final class Grammar {
             alternative("percentiles", PERCENTILES, "Estimates of a number's percentiles."),
             alternative("top_hits", TOP_HITS, "The bucket's top events."));
 
-    private static final ValueShape SUB_AGGREGATION =
-            withAggs(section(METRICS), METRICS, alternative("topk", section(TOPK), "The bucket's top keys."));
+    private static final ValueShape SUB_AGGREGATION = withAggs(
+            section(METRICS), Presence.OPTIONAL, METRICS, alternative("topk", section(TOPK), "The bucket's top keys."));
 
     private static final ValueShape LIST = withAggs(
             SUB_AGGREGATION,
+            Presence.ENOUGH,
             List.of(),
             alternative(
                     "topk",
@@ -149,7 +155,10 @@ public final class Grammar {
                     "The keys with the most events or weight."),
             alternative("top_hits", TOP_HITS, "The top events."),
             alternative("networks", NETWORKS, "The addresses and networks that have a share of the traffic."),
-            optional("filter", new AnyFilter(), "Which events the list takes."),
+            optional(
+                    "filter",
+                    oneOrMore(1, MANY, new AnyFilter(), CONDITION),
+                    "Which events the list takes: those that pass all."),
             optional("windows", WINDOWS, "This list's own windows."));
 
     private static final Spelled LIST_NAME = new Spelled(
@@ -176,6 +185,14 @@ public final class Grammar {
                             optional("v6", new Numeric(true, 0, 128), "IPv6 prefix length; 64 by default.")),
                     "The network around an address."),
             alternative("route", OF_FIELD, "A path with its identifiers replaced by {id}."),
+            alternative("host", OF_FIELD, "The host of a URL."),
+            alternative(
+                    "param",
+                    section(required("field", FIELD, "The URL."), required("name", TEXT, "The parameter.")),
+                    "The decoded value of a parameter of a URL's query."),
+            alternative("extension", OF_FIELD, "The extension of a path or URL, such as png."),
+            alternative("lower", OF_FIELD, "The value in lower case."),
+            alternative("status_class", OF_FIELD, "The class of an HTTP status, such as 5xx."),
             alternative(
                     "geoip",
                     section(
@@ -337,12 +354,17 @@ public final class Grammar {
         return schema;
     }
 
-    private static ValueShape withAggs(ValueShape aggregation, List<Setting> shared, Setting... own) {
-        ValueShape aggs = new Named("sub-aggregations by name", PLAIN_NAME, aggregation, 0, 32);
+    private static ValueShape withAggs(
+            ValueShape aggregation, Presence presence, List<Setting> shared, Setting... own) {
+        ValueShape aggs = new Named("sub-aggregations by name", PLAIN_NAME, either(aggregation, CALL), 0, 32);
         return section(
                 section(shared, own).keys(),
-                optional("aggs", aggs, "What to compute for each bucket."),
-                optional("aggregations", aggs, "The same as aggs."));
+                new Setting(
+                        "aggs",
+                        presence,
+                        aggs,
+                        "What to compute for each bucket or, in a list of nothing else, for all events."),
+                new Setting("aggregations", presence, aggs, "The same as aggs."));
     }
 
     private static ValueShape onField(ValueShape test) {

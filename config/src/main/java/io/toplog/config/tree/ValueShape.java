@@ -2,6 +2,7 @@ package io.toplog.config.tree;
 
 import io.toplog.config.text.NearestWord;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -205,11 +206,12 @@ public sealed interface ValueShape {
     /** One key of a {@link Section}. */
     record Setting(String name, Presence presence, ValueShape shape, String description) {}
 
-    /** Whether a key must be given. A section takes exactly one of its alternatives. */
+    /** Whether a key must be given. A section takes exactly one of its alternatives, or none beside a key that is enough. */
     enum Presence {
         OPTIONAL,
         REQUIRED,
-        ALTERNATIVE
+        ALTERNATIVE,
+        ENOUGH
     }
 
     /** A mapping with fixed keys. */
@@ -242,8 +244,10 @@ public sealed interface ValueShape {
             List<String> given = alternatives.stream().filter(value::has).toList();
             if (given.size() > 1) {
                 value.refuseBoth(given.get(0), given.get(1));
-            } else if (given.isEmpty() && !alternatives.isEmpty()) {
-                throw value.error("needs one of the keys " + String.join(", ", alternatives));
+            } else if (!alternatives.isEmpty()
+                    && names(Presence.ALTERNATIVE, Presence.ENOUGH).stream().noneMatch(value::has)) {
+                throw value.error(
+                        "needs one of the keys " + String.join(", ", names(Presence.ALTERNATIVE, Presence.ENOUGH)));
             }
         }
 
@@ -260,13 +264,23 @@ public sealed interface ValueShape {
             schema.put("required", names(Presence.REQUIRED));
             List<String> alternatives = names(Presence.ALTERNATIVE);
             if (!alternatives.isEmpty()) {
-                schema.put(
-                        "oneOf",
-                        alternatives.stream()
-                                .map(name -> Map.of("required", List.of(name)))
-                                .toList());
+                List<Object> choices = new ArrayList<>(requiring(Presence.ALTERNATIVE));
+                if (!names(Presence.ENOUGH).isEmpty()) {
+                    choices.add(Map.of(
+                            "anyOf",
+                            requiring(Presence.ENOUGH),
+                            "not",
+                            Map.of("anyOf", requiring(Presence.ALTERNATIVE))));
+                }
+                schema.put("oneOf", choices);
             }
             return schema;
+        }
+
+        private List<Map<String, List<String>>> requiring(Presence presence) {
+            return names(presence).stream()
+                    .map(name -> Map.of("required", List.of(name)))
+                    .toList();
         }
 
         private List<String> names(Presence... wanted) {

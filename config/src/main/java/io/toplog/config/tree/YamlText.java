@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.resolver.ScalarResolver;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
@@ -49,5 +50,17 @@ public final class YamlText {
         public ScalarResolver getScalarResolver() {
             return (text, plain) -> plain && YamlTree.NULLS.contains(text) ? Tag.NULL : Tag.STR;
         }
+    }
+
+    /** Any text as a scalar on one line that reads back as that text, also inside brackets. */
+    public static String scalar(String text) {
+        if (text.matches("[A-Za-z/][\\w./*-]*") && !YamlTree.NULLS.contains(text)) {
+            return text;
+        }
+        DumpSettings settings = DumpSettings.builder()
+                .setDefaultScalarStyle(ScalarStyle.DOUBLE_QUOTED)
+                .setSplitLines(false)
+                .build();
+        return new Dump(settings).dumpToString(Environment.escape(text)).strip();
     }
 }

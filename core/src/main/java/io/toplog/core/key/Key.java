@@ -41,8 +41,8 @@ public record Key(@JsonValue List<String> parts) implements Comparable<Key> {
     }
 
     public static Key decode(byte[] key, int parts) {
-        if (parts == 1) {
-            return of(new String(key, UTF_8));
+        if (parts <= 1) {
+            return parts == 0 ? NONE : of(new String(key, UTF_8));
         }
         List<String> texts = new ArrayList<>(parts);
         byte[] part = new byte[key.length];

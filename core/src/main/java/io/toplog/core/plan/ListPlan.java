@@ -56,7 +56,7 @@ public record ListPlan(
     static ListPlan of(ListSpec spec, FieldLayout layout, int index, int firstSeries, boolean stored) {
         Aggregation.TopK topk = spec.top() instanceof Aggregation.TopK keys
                 ? keys
-                : new Aggregation.TopK(List.of(), 1, null, Accuracy.APPROXIMATE, 1, null, Map.of("hits", spec.top()));
+                : Aggregation.TopK.ofTotals(Map.of("hits", spec.top()));
         int depth = stored || topk.skipsLeaders() ? Math.max(SMALLEST_RESERVE, 4 * topk.size()) : topk.size();
         if (topk.minShare() != null) {
             // No more than 1 / share keys of each prefix length have a share, so the floor stays under half of it.

@@ -4,6 +4,7 @@ import io.toplog.config.address.AddressParser;
 import io.toplog.config.list.DerivedField;
 import io.toplog.core.event.Numbers;
 import io.toplog.core.key.Pseudonyms;
+import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.FieldValues;
 import java.util.function.Function;
 
@@ -24,6 +25,17 @@ interface Derivation {
         }
         if (definition instanceof DerivedField.Route) {
             return new RouteDerivation();
+        }
+        if (definition instanceof DerivedField.Simple simple) {
+            return switch (simple.function()) {
+                case HOST -> UrlParts.host();
+                case EXTENSION -> UrlParts.extension();
+                case LOWER -> new LowerCase();
+                case STATUS_CLASS -> statusClass();
+            };
+        }
+        if (definition instanceof DerivedField.Parameter parameter) {
+            return new ParameterDerivation(parameter.name());
         }
         if (definition instanceof DerivedField.Geoip geoip) {
             return lookUp(GeoDatabase.open(geoip));
@@ -62,6 +74,20 @@ interface Derivation {
                 if (value.length > 0) {
                     target.addVerbatim(value, 0, value.length);
                 }
+            }
+        };
+    }
+
+    /** Such as {@code 4xx}. What a server logs for no answer, such as 0 or 000, has no class. */
+    private static Derivation statusClass() {
+        byte[] text = {0, 'x', 'x'};
+        return (bytes, from, to, target) -> {
+            if (to - from == text.length
+                    && bytes[from] >= '1'
+                    && bytes[from] <= '5'
+                    && ByteSearch.skipDigits(bytes, from, to) == to) {
+                text[0] = bytes[from];
+                target.addVerbatim(text, 0, text.length);
             }
         };
     }
