@@ -4,35 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.config.AdHoc;
-import io.toplog.config.list.Accuracy;
 import io.toplog.config.list.Aggregation;
-import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.Filter;
 import io.toplog.config.list.ListSpec;
-import io.toplog.core.count.Counter;
 import io.toplog.core.count.NetworkKeys;
-import io.toplog.core.count.RowShape;
-import io.toplog.core.count.Summary;
 import io.toplog.core.key.Key;
-import io.toplog.core.select.Selector;
 import io.toplog.core.time.Interval;
 import io.toplog.history.compare.Blame;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.EarlierTime;
-import io.toplog.history.compare.Period;
 import io.toplog.history.compare.Spike;
+import io.toplog.history.explore.FieldSurveys.Conjunction;
+import io.toplog.history.explore.FieldSurveys.Survey;
 import io.toplog.history.question.Narrowing;
 import io.toplog.history.question.Question;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +40,6 @@ public final class CauseSearch {
 
     private static final int MOST_CAUSES = 5;
     private static final int MOST_CONDITIONS = 4;
-    private static final int CANDIDATES = 1_000;
 
     /** A cause has this share of the whole rise. */
     private static final double LEAST_SHARE = 0.1;
@@ -90,38 +80,12 @@ public final class CauseSearch {
         }
     }
 
-    /** The events that pass some filter: all together, and by the values of each field. */
-    private record Survey(Comparison all, List<Comparison> fields) {}
-
     private final Narrowing asked;
-    private final TwoPeriods periods;
-    private final List<ListSpec> lists = new ArrayList<>();
+    private final FieldSurveys surveys;
 
-    private CauseSearch(
-            Explorer explorer, Narrowing asked, Interval time, EarlierTime earlier, long now, ReadProgress progress)
-            throws InterruptedException {
+    private CauseSearch(Narrowing asked, FieldSurveys surveys) {
         this.asked = asked;
-        List<String> fields = explorer.fields().stream()
-                .filter(field -> field.matches("[^=!<>~{\\s][^=!<>~]*"))
-                .sorted(Comparator.comparingInt(field ->
-                        OpenFields.USUAL.contains(field) ? OpenFields.USUAL.indexOf(field) : OpenFields.USUAL.size()))
-                .toList();
-        for (String field : fields) {
-            DerivedField derived = explorer.job.fields().get(field);
-            if (derived == null ? field.equals("ip") : derived instanceof DerivedField.Ip) {
-                lists.add(list(List.of(field), null, 0.01));
-            }
-            lists.add(list(List.of(field), null, null));
-        }
-        Scan scan = new Scan(
-                explorer,
-                asked,
-                new LinkedHashSet<>(fields),
-                TwoPeriods.both(time, earlier),
-                now,
-                progress,
-                UnaryOperator.identity());
-        periods = new TwoPeriods(scan, time, earlier);
+        this.surveys = surveys;
     }
 
     /** An explanation, and where its events came from. */
@@ -154,10 +118,9 @@ public final class CauseSearch {
                 .filter(shift -> shift >= time.length())
                 .map(shift -> new EarlierTime(shift + "ms", shift))
                 .orElse(question.earlier());
-        CauseSearch search = new CauseSearch(explorer, asked, time, earlier, question.now(), progress);
-        Survey survey = search.survey(null, search.lists);
-
-        return new Found(stored.with(survey.all, search.causes(survey)), search.periods.scan.source());
+        FieldSurveys surveys = new FieldSurveys(explorer, asked, time, earlier, question.now(), progress);
+        Survey whole = surveys.survey(null, surveys.lists);
+        return new Found(stored.with(whole.all(), new CauseSearch(asked, surveys).causes(whole)), surveys.source());
     }
 
     private List<Blame> causes(Survey whole) throws InterruptedException {
@@ -169,14 +132,16 @@ public final class CauseSearch {
                 first = mostToBlame(survey, whole)) {
             List<Candidate> cause = shortest(narrowed(first.get(), rest, whole), survey, whole);
             causes.add(cause);
-            double left = rise(survey.all) - cause.get(cause.size() - 1).rise();
-            if (causes.size() == MOST_CAUSES || left < LEAST_SHARE * rise(whole.all)) {
+            double left = rise(survey.all()) - cause.get(cause.size() - 1).rise();
+            if (causes.size() == MOST_CAUSES || left < LEAST_SHARE * rise(whole.all())) {
                 break;
             }
             rest = Filter.both(rest, new Filter.Bool(List.of(), List.of(filter(cause)), List.of(), 0));
-            survey = survey(rest, lists);
+            survey = surveys.survey(rest, surveys.lists);
         }
-        return causes.isEmpty() ? List.of() : measured(causes, whole);
+        return surveys.measure(causes.stream().map(this::conjunction).toList(), whole).stream()
+                .sorted(Comparator.comparingDouble(Blame::share).reversed())
+                .toList();
     }
 
     private static double rise(Comparison all) {
@@ -184,12 +149,12 @@ public final class CauseSearch {
     }
 
     private Optional<Candidate> mostToBlame(Survey survey, Survey whole) {
-        List<Blame> blamed = survey.fields.stream()
+        List<Blame> blamed = survey.fields().stream()
                 .flatMap(field -> Blame.of(field).stream()
                         .filter(blame ->
                                 blame.mover().change().min().doubleValue() >= ABOVE_CHURN * largestLoss(field)))
                 .filter(blame -> isUsable(blame.mover())
-                        && blame.mover().change().min().doubleValue() >= LEAST_SHARE * rise(whole.all))
+                        && blame.mover().change().min().doubleValue() >= LEAST_SHARE * rise(whole.all()))
                 .toList();
         List<Blame> senders = blamed.stream()
                 .filter(blame -> !OUTCOME.matcher(
@@ -234,7 +199,7 @@ public final class CauseSearch {
     }
 
     private static double shareBefore(Candidate candidate, Survey whole) {
-        return candidate.before() / Math.max(1, whole.all.before().total().doubleValue());
+        return candidate.before() / Math.max(1, whole.all().before().total().doubleValue());
     }
 
     /** The conditions of a cause. The numbers of each are of the events that pass those before it too. */
@@ -243,15 +208,15 @@ public final class CauseSearch {
         Candidate last = first;
         while (cause.size() < MOST_CONDITIONS && shareBefore(last, whole) > CLEAN) {
             Candidate now = last;
-            List<ListSpec> others = lists.stream()
+            List<ListSpec> others = surveys.lists.stream()
                     .filter(list -> list.top() instanceof Aggregation.TopK topk
                             && (topk.ofNetworks()
                                     || cause.stream()
                                             .noneMatch(one -> topk.fields().contains(one.name()))))
                     .toList();
-            List<Candidate> all = survey(Filter.both(rest, filter(cause)), others).fields.stream()
+            List<Candidate> all = surveys.survey(Filter.both(rest, filter(cause)), others).fields().stream()
                     .flatMap(field -> field.movers().stream().map(mover -> new Candidate(field, mover)))
-                    .filter(next -> isUsable(next.mover) && next.rise() >= LEAST_SHARE * rise(whole.all))
+                    .filter(next -> isUsable(next.mover) && next.rise() >= LEAST_SHARE * rise(whole.all()))
                     .map(next -> widened(next, whole))
                     .toList();
             Optional<Candidate> keeping = all.stream()
@@ -277,7 +242,7 @@ public final class CauseSearch {
     /** The last condition may be narrow enough by itself. */
     private static List<Candidate> shortest(List<Candidate> cause, Survey survey, Survey whole) {
         Candidate last = cause.get(cause.size() - 1);
-        return survey.fields.stream()
+        return survey.fields().stream()
                 .filter(field -> field.topk().equals(last.field.topk()))
                 .flatMap(
                         field -> field.of(List.of(last.mover.key())).stream().map(mover -> new Candidate(field, mover)))
@@ -295,67 +260,10 @@ public final class CauseSearch {
         return requireNonNull(Narrowing.none(asked.job()).and(conditions).filter());
     }
 
-    /** Causes may share events, so each is counted once more by itself: its numbers are those that its filter gives. */
-    private List<Blame> measured(List<List<Candidate>> causes, Survey whole) throws InterruptedException {
-        List<TwoPeriods.Counts> counts = periods.count(causes.stream()
-                .map(cause -> list(List.of(), filter(cause), null))
-                .toList());
-        List<Blame> blamed = new ArrayList<>();
-        for (List<Candidate> cause : causes) {
-            TwoPeriods.Counts own = counts.get(blamed.size());
-            Key key = new Key(cause.stream().map(Candidate::value).toList());
-            Comparison comparison = periods.compare(
-                    list(cause.stream().map(Candidate::name).toList(), null, null),
-                    alone(key, own.now(), whole.all.now()),
-                    alone(key, own.before(), whole.all.before()));
-            blamed.add(Blame.of(comparison, comparison.of(List.of(key)).get(0)));
-        }
-        return blamed.stream()
-                .sorted(Comparator.comparingDouble(Blame::share).reversed())
-                .toList();
-    }
-
-    private static Summary alone(Key key, ListCount count, Period all) {
-        Counter counter = new Counter(RowShape.PLAIN, 1, new Selector());
-        byte[] bytes = key.bytes();
-        counter.update(bytes, 0, bytes.length, count.counter().summary().total());
-        return among(counter.summary(), all);
-    }
-
-    /** Shares are of all events, also of those that lack the field or have it twice. */
-    private static Summary among(Summary field, Period all) {
-        return new Summary(field.rows(), all.counts().total(), field.floor(), 0);
-    }
-
-    private Survey survey(@Nullable Filter filter, List<ListSpec> fields) throws InterruptedException {
-        ListSpec events = list(List.of(), filter, null);
-        List<ListSpec> counted = Stream.concat(Stream.of(events), fields.stream())
-                .map(list -> list.counting(filter, list.top()))
-                .toList();
-        List<TwoPeriods.Counts> counts = periods.count(counted);
-        Comparison all = periods.compare(
-                list(List.of(EVENTS), null, null),
-                counts.get(0).now().counter().summary(),
-                counts.get(0).before().counter().summary());
-        List<Comparison> byField = new ArrayList<>();
-        for (ListSpec list : fields) {
-            Comparison own = periods.compare(list, counts.get(byField.size() + 1), CANDIDATES, List.of());
-            byField.add(periods.compare(
-                    list,
-                    among(own.now().counts(), all.now()),
-                    among(own.before().counts(), all.before())));
-        }
-        return new Survey(all, byField);
-    }
-
-    private ListSpec list(List<String> fields, @Nullable Filter filter, @Nullable Double minShare) {
-        ListSpec any = asked.job().lists().get(0);
-        return new ListSpec(
-                EVENTS,
-                filter,
-                new Aggregation.TopK(fields, 1, null, Accuracy.AUTO, null, null, Map.of(), 0, null, minShare),
-                any.windows(),
-                any.definition(),
-                any.meaning());
+    private Conjunction conjunction(List<Candidate> cause) {
+        return new Conjunction(
+                cause.stream().map(Candidate::name).toList(),
+                new Key(cause.stream().map(Candidate::value).toList()),
+                filter(cause));
     }
 }

@@ -69,6 +69,8 @@ final class Scan {
     /** The fields that were typed, and so may be misspelled. */
     private final List<String> named;
 
+    private @Nullable EventSource source;
+
     /** The fields are those that it reads beside the filter's. Of the log's extents, it takes what {@code part} leaves. */
     Scan(
             Explorer explorer,
@@ -141,6 +143,7 @@ final class Scan {
             throw new UncheckedIOException(e);
         }
         explorer.keep(present);
+        source = describe();
     }
 
     /** What the log had when this began. */
@@ -150,6 +153,10 @@ final class Scan {
 
     /** What the last pass has shown of the source. */
     EventSource source() {
+        return requireNonNull(source);
+    }
+
+    private EventSource describe() {
         Set<String> absent = new LinkedHashSet<>(named);
         absent.removeAll(present);
         long finalAfter = explorer.job.time().finalAfter().toMillis();
