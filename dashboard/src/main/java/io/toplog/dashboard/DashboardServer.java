@@ -49,12 +49,14 @@ public final class DashboardServer implements AutoCloseable {
      * @param hostNames further names that browsers may use
      * @param users a file of {@code htpasswd -B}, if it asks for a login
      * @param proxyLogin a proxy checks logins, so that it may listen beyond loopback without {@code users}
+     * @param anyPort if the port is taken, a free one will do
      */
     public record Access(
             InetSocketAddress address,
             List<String> hostNames,
             @Nullable Path users,
-            boolean proxyLogin) {
+            boolean proxyLogin,
+            boolean anyPort) {
         public Access {
             if (users == null && !proxyLogin && !address.getAddress().isLoopbackAddress()) {
                 throw new JobFileException(
@@ -71,10 +73,10 @@ public final class DashboardServer implements AutoCloseable {
     private final Api api;
     private final HttpListener listener;
 
-    /** Serves until it is closed. With an {@code explorer}, it also reads events again. It tells {@code say} of a users' file that has gone wrong, and {@code complain} of failed requests. */
+    /** Serves until it is closed. With an {@code explorer}, it also reads events again, and without a {@code storage} it answers from those alone. It tells {@code say} of a users' file that has gone wrong, and {@code complain} of failed requests. */
     public DashboardServer(
             Job job,
-            Storage storage,
+            @Nullable Storage storage,
             @Nullable Explorer explorer,
             Access access,
             Consumer<String> say,
@@ -84,8 +86,8 @@ public final class DashboardServer implements AutoCloseable {
         Path users = access.users();
         login = users == null ? null : new Login(users, say);
         exploring = Exploring.of(explorer, users != null || access.proxyLogin());
+        listener = new HttpListener(address, access.anyPort(), "--host or --port");
         api = new Api(job, storage, exploring, complain);
-        listener = new HttpListener(address, "--host or --port");
         listener.start(this::reply);
     }
 

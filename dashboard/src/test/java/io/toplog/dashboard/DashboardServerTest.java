@@ -30,6 +30,6 @@ final class DashboardServerTest {
     private static DashboardServer.Access access(String address, Path users, boolean proxyLogin)
             throws UnknownHostException {
         return new DashboardServer.Access(
-                new InetSocketAddress(InetAddress.getAllByName(address)[0], 0), List.of(), users, proxyLogin);
+                new InetSocketAddress(InetAddress.getAllByName(address)[0], 0), List.of(), users, proxyLogin, false);
     }
 }

@@ -2,6 +2,10 @@ package io.toplog.core.time;
 
 import io.toplog.config.list.WindowSpec;
 import io.toplog.core.plan.Bounds;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
 
 /** From {@code start} up to {@code end}, in milliseconds since the epoch. */
 public record Interval(long start, long end) {
@@ -42,5 +46,14 @@ public record Interval(long start, long end) {
         Interval slides = widenedTo(window.slide());
         long beyond = window.size() - window.slide();
         return new Interval(slides.start - beyond, slides.end + beyond);
+    }
+
+    /** Its parts between these moments. */
+    public List<Interval> cutAt(NavigableSet<Long> moments) {
+        List<Interval> parts = new ArrayList<>();
+        for (long from = start; from < end; from = parts.get(parts.size() - 1).end) {
+            parts.add(new Interval(from, Math.min(end, Objects.requireNonNullElse(moments.higher(from), end))));
+        }
+        return parts;
     }
 }

@@ -51,9 +51,14 @@ final class Incidents {
         job.alerting().rules().forEach(rule -> rules.put(rule.name(), rule));
     }
 
+    /** Where no rule is judged. */
+    static Incidents none(Job job) {
+        return new Incidents(job.withLists(job.lists()), List.of(), List.of());
+    }
+
     static Incidents read(Job job, Storage storage, Interval time, long now) throws InterruptedException {
         if (job.alerting().isEmpty()) {
-            return new Incidents(job, List.of(), List.of());
+            return none(job);
         }
         AlertNotes notes = new AlertNotes(storage);
         AlertBoard board = notes.board();

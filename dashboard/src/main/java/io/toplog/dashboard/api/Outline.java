@@ -11,14 +11,17 @@ import java.io.IOException;
 import java.util.Locale;
 
 /** {@code /api/lists}: what the page needs to know of the job. Servers and filters, which may be secret, stay out. */
-record Outline(Job job, String explore) implements JsonFields {
+record Outline(Job job, String explore, boolean stored) implements JsonFields {
 
     @Override
     public void write(JsonGenerator json) throws IOException {
         json.writeStringField("job", job.secrets().redact(job.name()));
         json.writeNumberField("refresh_ms", job.refresh().toMillis());
         json.writeStringField("explore", explore);
-        JsonFields.array("lists", Rejections.withLists(job), json, list -> write(list, json));
+        if (!stored) {
+            json.writeBooleanField("files_alone", true);
+        }
+        JsonFields.array("lists", stored ? Rejections.withLists(job) : job.lists(), json, list -> write(list, json));
     }
 
     private static void write(ListSpec list, JsonGenerator json) throws IOException {

@@ -1,6 +1,7 @@
 package io.toplog.dashboard.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.toplog.core.result.Body;
 import io.toplog.core.result.JsonFields;
 import io.toplog.core.result.ResultJson;
 import io.toplog.dashboard.http.HttpReply;
@@ -32,8 +33,8 @@ final class Readings implements AutoCloseable {
     /** A reading that nobody has asked for in this time is cancelled. */
     private static final long UNASKED = 5_000;
 
-    /** An answer that was slow is kept for as long again, up to this, so that a live page does not keep the machine busy. */
-    private static final long LONGEST_REST = 5_000;
+    /** An answer that was slow is kept for four times as long, up to this, so that a live page does not keep the machine busy. */
+    private static final long LONGEST_REST = 20_000;
 
     /** Works a reply out. */
     @FunctionalInterface
@@ -57,7 +58,7 @@ final class Readings implements AutoCloseable {
                 try {
                     return work.reply(progress);
                 } finally {
-                    expires = clock() + (tick == 0 ? 0 : tick + Math.min(clock() - began, LONGEST_REST));
+                    expires = clock() + (tick == 0 ? 0 : tick + Math.min(4 * (clock() - began), LONGEST_REST));
                 }
             });
         }
@@ -99,7 +100,7 @@ final class Readings implements AutoCloseable {
             delivered = true;
             return tick == 0 ? reply : reply.again(Math.max(0, reading.expires - clock()) + 1);
         } catch (TimeoutException stillReading) {
-            return HttpReply.json(HttpURLConnection.HTTP_ACCEPTED, json -> writeProgress(reading, json));
+            return soFar(reading.progress, reading.begun, true);
         } catch (ExecutionException e) {
             delivered = true;
             throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
@@ -140,15 +141,22 @@ final class Readings implements AutoCloseable {
         });
     }
 
-    private void writeProgress(Reading reading, JsonGenerator json) throws IOException {
+    /** The status 202, with how far a reading has come. */
+    HttpReply soFar(ReadProgress progress, boolean begun, boolean withLeaders) {
+        Map<String, Body.Ranking> leaders = withLeaders ? progress.soFar() : Map.of();
+        return HttpReply.json(HttpURLConnection.HTTP_ACCEPTED, json -> write(progress, begun, leaders, json));
+    }
+
+    private void write(ReadProgress progress, boolean begun, Map<String, Body.Ranking> leaders, JsonGenerator json)
+            throws IOException {
         json.writeBooleanField("partial", true);
         json.writeObjectFieldStart("reading");
-        json.writeBooleanField("waiting", !reading.begun);
+        json.writeBooleanField("waiting", !begun);
         json.writeStringField("unit", ofKafka ? "records" : "bytes");
-        json.writeNumberField("done", reading.progress.done());
-        json.writeNumberField("total", reading.progress.total());
+        json.writeNumberField("done", progress.done());
+        json.writeNumberField("total", progress.total());
         json.writeEndObject();
-        JsonFields.array("lists", reading.progress.soFar().entrySet(), json, list -> {
+        JsonFields.array("lists", leaders.entrySet(), json, list -> {
             json.writeStringField("aggregation", list.getKey());
             ResultJson.writeBody(list.getValue(), json);
         });

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.toplog.core.StopException;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -31,12 +32,28 @@ public final class HttpListener implements AutoCloseable {
 
     /** Takes the address, or stops and names the {@code options} that choose another. */
     public HttpListener(InetSocketAddress address, String options) {
+        this(address, false, options);
+    }
+
+    /** With {@code anyPort}, a free port stands in for one that is taken. */
+    public HttpListener(InetSocketAddress address, boolean anyPort, String options) {
         LIMITS.forEach(System.getProperties()::putIfAbsent);
         try {
-            http = HttpServer.create(address, 0);
+            http = bound(address, anyPort);
         } catch (IOException e) {
             throw StopException.of("cannot listen on " + address.getHostString() + " port " + address.getPort() + ": "
                     + e.getMessage() + "; choose another with " + options);
+        }
+    }
+
+    private static HttpServer bound(InetSocketAddress address, boolean anyPort) throws IOException {
+        try {
+            return HttpServer.create(address, 0);
+        } catch (BindException taken) {
+            if (!anyPort) {
+                throw taken;
+            }
+            return HttpServer.create(new InetSocketAddress(address.getAddress(), 0), 0);
         }
     }
 

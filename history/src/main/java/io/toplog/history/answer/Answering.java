@@ -24,4 +24,9 @@ public interface Answering {
      * remainders of networks and {@code certain} depend on. Only the list of the job's traffic has steps.
      */
     List<ListReading> overview(Question question, int events, boolean context) throws InterruptedException;
+
+    /** The {@link #view} of every list, at its own size. */
+    List<ListReading> views(Question question) throws InterruptedException;
+
+    KeySearch search(Question question) throws InterruptedException;
 }

@@ -86,26 +86,52 @@ public final class Answers implements Answering {
         return KeyDetails.read(history, question);
     }
 
+    @Override
     public KeySearch search(Question question) throws InterruptedException {
-        return KeySearch.read(history, question);
+        return KeySearch.of(question, list -> {
+            Breakdown.Wanted wanted = new Breakdown.Wanted(
+                    question.rangeOf(list),
+                    question.now(),
+                    list.top().size(),
+                    InnerMatches.suits(list),
+                    StepLayout.Steps.NONE);
+            RangeResult sum =
+                    history.breakdown(list, wanted, RangeResult::marks).sum();
+            return sum.with(history.withSources(list, sum.body()));
+        });
+    }
+
+    @Override
+    public List<ListReading> views(Question question) throws InterruptedException {
+        return ListReads.all(question.lists(), list -> view(question.of(list), false));
     }
 
     /** The range is widened to whole steps. */
     @Override
     public Timeline timeline(Question question) throws InterruptedException {
-        Interval range = StepLayout.inWholeSteps(question.list(), question.rangeOf(question.list()));
+        Interval range = StepLayout.inWholeSteps(question.list(), question.rangeOf(question.list()), question.zone());
         return Timeline.of(
                 question,
                 reader(
                         question.list(),
                         new Breakdown.Wanted(
-                                range, question.now(), Timeline.KEYS_BY_TOTAL, false, StepLayout.Steps.WITHIN)));
+                                range,
+                                question.now(),
+                                Timeline.KEYS_BY_TOTAL,
+                                false,
+                                StepLayout.Steps.WITHIN,
+                                question.zone())));
     }
 
     @Override
     public ListReading view(Question question, boolean context) throws InterruptedException {
         Breakdown.Wanted wanted = new Breakdown.Wanted(
-                question.rangeOf(question.list()), question.now(), question.size(), true, steps(question, context));
+                question.rangeOf(question.list()),
+                question.now(),
+                question.size(),
+                true,
+                steps(question, context),
+                question.zone());
         return reading(question.list(), Timeline.of(question, reader(question.list(), wanted)), question);
     }
 
@@ -119,7 +145,8 @@ public final class Answers implements Answering {
                             ? list.top().size()
                             : Math.min(events, list.top().size()),
                     false,
-                    list.equals(question.list()) ? steps(question, context) : StepLayout.Steps.NONE);
+                    list.equals(question.list()) ? steps(question, context) : StepLayout.Steps.NONE,
+                    question.zone());
             return reading(list, Timeline.ofTotals(reader(list, wanted)), question);
         });
     }

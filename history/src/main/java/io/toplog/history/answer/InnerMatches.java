@@ -25,7 +25,7 @@ public record InnerMatches(ListSpec list, @Nullable String name, int count, List
     public record Find(@Nullable Key under, Key what) {}
 
     /** Whether a list has anything to search besides its keys. */
-    static boolean suits(ListSpec list) {
+    public static boolean suits(ListSpec list) {
         return !(list.top() instanceof Aggregation.TopK topk)
                 || topk.aggs().values().stream().anyMatch(InnerMatches::hasText);
     }

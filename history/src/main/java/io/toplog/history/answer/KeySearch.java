@@ -6,12 +6,9 @@ import io.toplog.core.key.Key;
 import io.toplog.core.time.Spans;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.question.Question;
-import io.toplog.history.read.Breakdown;
 import io.toplog.history.read.KeyCounts;
 import io.toplog.history.read.Marks;
 import io.toplog.history.read.RangeResult;
-import io.toplog.history.read.StoredHistory;
-import io.toplog.history.rules.StepLayout;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -39,22 +36,16 @@ public record KeySearch(
 
     private record Searched(ListSpec list, RangeResult sum, List<Matches> keys, List<InnerMatches> inner) {}
 
-    static KeySearch read(StoredHistory history, Question question) throws InterruptedException {
+    /** From each list's sum, whose hits have their sources. */
+    public static KeySearch of(Question question, ListReads.OfList<RangeResult> sums) throws InterruptedException {
         SoughtText sought = SoughtText.of(question.sought());
         List<Searched> all = ListReads.all(question.lists(), list -> {
-            Breakdown.Wanted wanted = new Breakdown.Wanted(
-                    question.rangeOf(list),
-                    question.now(),
-                    list.top().size(),
-                    InnerMatches.suits(list),
-                    StepLayout.Steps.NONE);
-            RangeResult sum =
-                    history.breakdown(list, wanted, RangeResult::marks).sum();
+            RangeResult sum = sums.of(list);
             return new Searched(
                     list,
                     sum,
                     Comparison.suits(list) ? List.of(matches(list, sum, sought)) : List.of(),
-                    InnerMatches.of(list, history.withSources(list, sum.body()), sought));
+                    InnerMatches.of(list, sum.body(), sought));
         });
         Searched traffic = all.get(question.lists().indexOf(question.list()));
         return new KeySearch(

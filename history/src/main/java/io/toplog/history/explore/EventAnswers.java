@@ -13,7 +13,10 @@ import io.toplog.core.plan.ListPlan;
 import io.toplog.core.result.Body;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
+import io.toplog.core.time.ZoneSteps;
 import io.toplog.history.answer.Answering;
+import io.toplog.history.answer.InnerMatches;
+import io.toplog.history.answer.KeySearch;
 import io.toplog.history.answer.ListReading;
 import io.toplog.history.answer.ListReads;
 import io.toplog.history.answer.Timeline;
@@ -76,7 +79,7 @@ public final class EventAnswers implements Answering {
         Interval time = question.range();
         ListSpec list = sized(question.list(), question.size(), true);
         Scan scan = scan(List.of(list), Spans.of(time), question);
-        ListCount count = new ListCount(list, Spans.of(time), 0, true);
+        ListCount count = new ListCount(list, Spans.of(time), null, true);
         count(scan, List.of(count), List.of(count));
         RangeResult result = sum(count, time, question.size());
         return result.with(withSources(scan, list, result.body()));
@@ -101,10 +104,10 @@ public final class EventAnswers implements Answering {
         Interval time = question.range();
         ListSpec list = sized(question.list(), Timeline.KEYS_BY_TOTAL, false);
         Scan scan = scan(List.of(list), Spans.of(time), question);
-        ListCount sum = new ListCount(list, Spans.of(time), 0, true);
-        ListCount steps = new ListCount(countsAlone(list), Spans.of(time), step(time), true);
+        ListCount sum = new ListCount(list, Spans.of(time), null, true);
+        ListCount steps = new ListCount(countsAlone(list), Spans.of(time), steps(time, question), true);
         count(scan, List.of(sum, steps), List.of(sum));
-        return Timeline.of(question, breakdown(sum(sum, time, Timeline.KEYS_BY_TOTAL), steps));
+        return Timeline.of(question, breakdown(sum(sum, time, Timeline.KEYS_BY_TOTAL), steps, question));
     }
 
     @Override
@@ -122,7 +125,68 @@ public final class EventAnswers implements Answering {
                 false);
     }
 
-    /** A {@code detailed} reading has sub-aggregations, and keys in its chart. */
+    @Override
+    public List<ListReading> views(Question question) throws InterruptedException {
+        return readings(question, list -> list.top().size(), true);
+    }
+
+    @Override
+    public KeySearch search(Question question) throws InterruptedException {
+        Interval time = TwoPeriods.past(question);
+        Map<ListSpec, ListCount> counts = new LinkedHashMap<>();
+        for (ListSpec list : question.lists()) {
+            counts.put(
+                    list,
+                    new ListCount(
+                            sized(list, list.top().size(), InnerMatches.suits(list)), Spans.of(time), null, true));
+        }
+        Scan scan = scan(question.lists(), Spans.of(time), question);
+        count(scan, List.copyOf(counts.values()), List.of());
+        return KeySearch.of(question, list -> {
+            RangeResult sum =
+                    sum(requireNonNull(counts.get(list)), time, list.top().size());
+            return sum.with(withSources(scan, list, sum.body()));
+        });
+    }
+
+    /**
+     * Reads all events with the fields of the job's lists, so that the next questions find them kept, and tells what time
+     * they cover. With {@code showsLeaders}, the progress has those of the lists that rank keys by their counts.
+     */
+    public EventSource readAll(long now, boolean showsLeaders) throws InterruptedException {
+        List<ListSpec> lists = asked.job().lists();
+        Spans always = Spans.of(Interval.ALWAYS);
+        Scan scan = new Scan(
+                explorer,
+                asked,
+                new LinkedHashSet<>(FieldLayout.of(lists).names()),
+                always,
+                now,
+                progress,
+                UnaryOperator.identity());
+        List<ListCount> counts = lists.stream()
+                .filter(list -> showsLeaders
+                        && list.top() instanceof Aggregation.TopK topk
+                        && topk.order() == null
+                        && !topk.fields().isEmpty())
+                .map(list -> new ListCount(countsAlone(list), always, null, true))
+                .toList();
+        if (counts.isEmpty()) {
+            scan.pass(() -> (block, origin, rows) -> {});
+        }
+        count(scan, counts, counts);
+        return source();
+    }
+
+    /** Reads only the records that were never read, which a server keeps, and tells what time all the events cover. */
+    public EventSource readNew(long now) throws InterruptedException {
+        Spans never = Spans.of(new Interval(Interval.ALWAYS.start(), Interval.ALWAYS.start() + 1));
+        Scan scan = new Scan(explorer, asked, Set.of(), never, now, progress, UnaryOperator.identity());
+        scan.pass(() -> (block, origin, rows) -> {});
+        return scan.source();
+    }
+
+    /** A {@code detailed} reading has sub-aggregations, and a chart with keys. Of the others, only the question's list has a chart. */
     private List<ListReading> readings(Question question, ToIntFunction<ListSpec> size, boolean detailed)
             throws InterruptedException {
         Interval time = TwoPeriods.past(question);
@@ -134,8 +198,11 @@ public final class EventAnswers implements Answering {
 
         Map<ListSpec, TwoPeriods.Counts> compared = new HashMap<>();
         Map<ListSpec, ListCount> sums = new LinkedHashMap<>();
-        ListCount steps = new ListCount(countsAlone(question.list()), Spans.of(time), step(time), detailed);
-        Set<ListCount> all = new LinkedHashSet<>(List.of(steps));
+        Map<ListSpec, ListCount> steps = new LinkedHashMap<>();
+        for (ListSpec list : detailed ? question.lists() : List.of(question.list())) {
+            steps.put(list, new ListCount(countsAlone(list), Spans.of(time), steps(time, question), detailed));
+        }
+        Set<ListCount> all = new LinkedHashSet<>(steps.values());
         counted.forEach((list, own) -> {
             if (own.top() instanceof Aggregation.TopK topk) {
                 TwoPeriods.Counts counts = periods.counts(topk.aggs().isEmpty() ? own : countsAlone(own));
@@ -145,7 +212,7 @@ public final class EventAnswers implements Answering {
                     sums.put(list, counts.now());
                 }
             }
-            all.add(sums.computeIfAbsent(list, absent -> new ListCount(own, Spans.of(time), 0, true)));
+            all.add(sums.computeIfAbsent(list, absent -> new ListCount(own, Spans.of(time), null, true)));
         });
         count(scan, List.copyOf(all), List.copyOf(sums.values()));
         if (periods.narrow()) {
@@ -159,8 +226,8 @@ public final class EventAnswers implements Answering {
         Spans gaps = Spans.of(time).minus(source().covered()).within(new Interval(0, question.now()));
         return ListReads.all(question.lists(), list -> {
             RangeResult sum = sum(requireNonNull(sums.get(list)), time, size.applyAsInt(list));
-            Breakdown.Reader breakdown = breakdown(sum, list.equals(question.list()) ? steps : null);
-            Timeline timeline = detailed ? Timeline.of(question, breakdown) : Timeline.ofTotals(breakdown);
+            Breakdown.Reader breakdown = breakdown(sum, steps.get(list), question);
+            Timeline timeline = detailed ? Timeline.of(question.of(list), breakdown) : Timeline.ofTotals(breakdown);
             TwoPeriods.Counts counts = compared.get(list);
             Stream<Key> charted = timeline.keys().stream().flatMap(key -> key.keys().stream());
             List<Key> shown = Stream.concat(sum.listed().stream(), charted).toList();
@@ -195,9 +262,10 @@ public final class EventAnswers implements Answering {
                         Comparison.suits(count.plan.spec()) ? counter.summary() : null);
     }
 
-    private Breakdown.Reader breakdown(RangeResult sum, @Nullable ListCount steps) {
+    private Breakdown.Reader breakdown(RangeResult sum, @Nullable ListCount steps, Question question) {
         Interval time = sum.time();
-        long step = steps == null ? time.length() : step(time);
+        ZoneSteps calendar = steps(time, question);
+        long step = steps == null ? time.length() : calendar.length();
         Spans covered = source().covered().within(time);
         return new Breakdown.Reader() {
             @Override
@@ -214,9 +282,7 @@ public final class EventAnswers implements Answering {
                                 counts.decimals(),
                                 false,
                                 null);
-                        Interval own = Spans.of(time)
-                                .within(new Interval(start, start + step))
-                                .hull();
+                        Interval own = Spans.of(time).within(calendar.at(start)).hull();
                         kept.add(keep.apply(source().step(own, total, counts)));
                     });
                 }
@@ -245,12 +311,13 @@ public final class EventAnswers implements Answering {
                                 : hit);
     }
 
-    private static long step(Interval time) {
-        return LongStream.of(STEP_SECONDS)
+    private static ZoneSteps steps(Interval time, Question question) {
+        long least = LongStream.of(STEP_SECONDS)
                 .map(seconds -> seconds * 1_000)
                 .filter(step -> time.length() <= MOST_STEPS * step)
                 .findFirst()
                 .orElse((time.length() / DAY / MOST_STEPS + 1) * DAY);
+        return ZoneSteps.atLeast(least, question.zone());
     }
 
     private static ListSpec sized(ListSpec list, int size, boolean measured) {

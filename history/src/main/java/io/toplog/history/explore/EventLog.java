@@ -24,6 +24,11 @@ public interface EventLog extends AutoCloseable {
     /** Whether it is Kafka, whose pieces are measured in records. Files are measured in bytes as stored. */
     boolean isStream();
 
+    /** Whether its files are being followed, so that, like a topic, they cover the time until now. */
+    default boolean isFollowed() {
+        return false;
+    }
+
     /** All that it has now, one piece for each identity. */
     List<Piece> extents();
 

@@ -107,6 +107,24 @@ public record EventSource(
                 true, seen.hasAny(), covered, expired, thinned, now - finalAfter, read, unread, rejected, absent);
     }
 
+    /** Files that have had an event within a day are taken to be quiet since, and to grow. */
+    EventSource followedUntil(long now, long finalAfter) {
+        long last = covered.hasAny() ? covered.hull().end() : 0;
+        return now - last >= Spans.LONG_SILENCE
+                ? this
+                : new EventSource(
+                        stream,
+                        hasEvents,
+                        covered.plus(Spans.of(new Interval(last, now))),
+                        expired,
+                        thinned,
+                        now - finalAfter,
+                        read,
+                        unread,
+                        rejected,
+                        absentFields);
+    }
+
     /** A result for exactly this time. */
     RangeResult result(Interval time, Body body, @Nullable Summary counts) {
         Spans gaps = Spans.of(time).minus(covered);

@@ -11,7 +11,9 @@ import io.toplog.core.event.Origin;
 import io.toplog.core.plan.ListPlan;
 import io.toplog.core.result.Body;
 import io.toplog.core.select.Selector;
+import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
+import io.toplog.core.time.ZoneSteps;
 import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** One list's counts of some time, in one step or in several. It is exact while its memory lasts. */
 final class ListCount {
@@ -37,7 +40,7 @@ final class ListCount {
     private final ReentrantLock lock = new ReentrantLock();
     private final BlockFilter filter;
     private final BlockTally tally;
-    private final long step;
+    private final @Nullable ZoneSteps steps;
     private final boolean keyed;
     private final Selector selector = new Selector();
     private final NavigableMap<Long, Counter> counters = new TreeMap<>();
@@ -48,12 +51,12 @@ final class ListCount {
     private long memory;
 
     /**
-     * @param step the length of steps, which are aligned to the epoch; 0 for none
+     * @param steps absent for none
      * @param keyed more than the totals is wanted
      */
-    ListCount(ListSpec list, Spans time, long step, boolean keyed) {
+    ListCount(ListSpec list, Spans time, @Nullable ZoneSteps steps, boolean keyed) {
         this.time = time;
-        this.step = step;
+        this.steps = steps;
         ListSpec unfiltered = list.counting(null, list.top());
         plan = ListPlan.stored(unfiltered);
         // Whether a key counts in a list of networks depends on what it is.
@@ -109,22 +112,24 @@ final class ListCount {
     }
 
     private Map<Long, int[]> bySteps(EventBlock block, int[] rows) {
-        if (step == 0) {
+        if (steps == null) {
             return Map.of(ALL, rows);
         }
         Map<Long, List<int[]>> runs = new HashMap<>();
         for (int first = 0, end = 0; first < rows.length; first = end) {
-            long start = block.time(rows[first]) / step * step;
+            Interval own = steps.at(block.time(rows[first]));
+            long start = own.start();
+            long step = own.length();
             do {
                 end++;
             } while (end < rows.length && Long.compareUnsigned(block.time(rows[end]) - start, step) < 0);
             runs.computeIfAbsent(start, absent -> new ArrayList<>()).add(Arrays.copyOfRange(rows, first, end));
         }
         Map<Long, int[]> found = new HashMap<>();
-        runs.forEach((start, own) -> {
-            IntBuffer all =
-                    IntBuffer.allocate(own.stream().mapToInt(run -> run.length).sum());
-            own.forEach(all::put);
+        runs.forEach((start, parts) -> {
+            IntBuffer all = IntBuffer.allocate(
+                    parts.stream().mapToInt(run -> run.length).sum());
+            parts.forEach(all::put);
             found.put(start, all.array());
         });
         return found;

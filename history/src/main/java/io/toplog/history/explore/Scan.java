@@ -160,7 +160,9 @@ final class Scan {
         Set<String> absent = new LinkedHashSet<>(named);
         absent.removeAll(present);
         long finalAfter = explorer.job.time().finalAfter().toMillis();
-        return EventSource.of(log.isStream(), wanted, outlines, time, now, finalAfter, absent, progress.total());
+        EventSource source =
+                EventSource.of(log.isStream(), wanted, outlines, time, now, finalAfter, absent, progress.total());
+        return log.isFollowed() ? source.followedUntil(now, finalAfter) : source;
     }
 
     /** What one thread does in a pass. */

@@ -53,7 +53,8 @@ final class TwoPeriods {
 
     /** Counts, yet to be filled, of the time that is compared as far as that is known. */
     Counts counts(ListSpec list) {
-        return new Counts(new ListCount(list, comparedNow, 0, true), new ListCount(list, comparedBefore, 0, true));
+        return new Counts(
+                new ListCount(list, comparedNow, null, true), new ListCount(list, comparedBefore, null, true));
     }
 
     /** The lists' counts of the time that is compared. */

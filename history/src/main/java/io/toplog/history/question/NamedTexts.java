@@ -3,9 +3,11 @@ package io.toplog.history.question;
 import io.toplog.config.text.Durations;
 import io.toplog.core.time.Interval;
 import io.toplog.history.compare.EarlierTime;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -84,11 +86,26 @@ public final class NamedTexts {
         }
     }
 
+    /** The zone whose days and weeks are meant, if the text {@code zone} names one. */
+    public @Nullable ZoneId calendar() {
+        try {
+            return optional("zone")
+                    .map(name -> name.equalsIgnoreCase("utc") ? ZoneOffset.UTC : ZoneId.of(name))
+                    .orElse(null);
+        } catch (DateTimeException e) {
+            throw wrong("zone", "is a name such as Europe/Berlin, or an offset such as +05:45");
+        }
+    }
+
     public Optional<Long> time(String name) {
+        ZoneId named = calendar();
+        Supplier<ZoneId> reading = named == null ? zone : () -> named;
         return optional(name)
                 .map(text -> read(
                                 name,
-                                () -> zone == null ? TypedTimes.parse(text, now) : TypedTimes.parse(text, now, zone))
+                                () -> reading == null
+                                        ? TypedTimes.parse(text, now)
+                                        : TypedTimes.parse(text, now, reading))
                         .toEpochMilli());
     }
 
@@ -103,12 +120,12 @@ public final class NamedTexts {
 
     /** What {@code compare} sets this range beside. */
     public EarlierTime earlier(Interval range) {
-        return read("compare", () -> EarlierTime.parse(optional("compare").orElse("previous"), range));
+        return read("compare", () -> EarlierTime.parse(optional("compare").orElse("previous"), range, calendar()));
     }
 
     /** Refuses a comparison that does not fit the range. */
     void check(EarlierTime earlier, Interval range) {
-        read("compare", () -> EarlierTime.parse(earlier.text(), range));
+        read("compare", () -> EarlierTime.parse(earlier.text(), range, calendar()));
     }
 
     private <T> T read(String name, Supplier<T> parse) {

@@ -8,6 +8,7 @@ import io.toplog.config.list.ListSpec;
 import io.toplog.config.list.WindowSpec;
 import io.toplog.core.time.Interval;
 import io.toplog.history.compare.EarlierTime;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param falling a comparison ranks by loss
  * @param sought the text of a search, or else empty
  * @param now when it was asked
+ * @param zone whose days and weeks the steps of a chart are; absent for multiples of their length since 1970
  */
 public record Question(
         ListSpec list,
@@ -34,8 +36,8 @@ public record Question(
         EarlierTime earlier,
         boolean falling,
         String sought,
-        long now) {
-
+        long now,
+        @Nullable ZoneId zone) {
     /** How many lines are shown, unless the question says. */
     public static final int USUAL_LINES = 100;
 
@@ -76,6 +78,18 @@ public record Question(
 
     /** The same question, with at most so many keys or events. */
     public Question limitedTo(int most) {
-        return new Question(list, lists, time, window, key, Math.min(size, most), earlier, falling, sought, now);
+        return new Question(list, lists, time, window, key, Math.min(size, most), earlier, falling, sought, now, zone);
+    }
+
+    /** The same question of one of its lists, at that list's own size. */
+    public Question of(ListSpec one) {
+        return new Question(
+                one, List.of(one), time, window, key, one.top().size(), earlier, falling, sought, now, zone);
+    }
+
+    /** The same question of another time, all of which counts as past: a log's clock may be ahead. */
+    public Question during(Interval other) {
+        return new Question(
+                list, lists, other, window, key, size, earlier, falling, sought, Math.max(now, other.end()), zone);
     }
 }

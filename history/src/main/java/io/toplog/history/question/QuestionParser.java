@@ -77,7 +77,8 @@ final class QuestionParser {
         }
         boolean falling = texts.flag("falling")
                 || texts.choice("show", "rising", "new", "falling").equals(Optional.of("falling"));
-        return new Question(list, lists, time, window, key, size(list), earlier, falling, sought, now);
+        return new Question(
+                list, lists, time, window, key, size(list), earlier, falling, sought, now, texts.calendar());
     }
 
     private List<ListSpec> lists() {
@@ -194,7 +195,7 @@ final class QuestionParser {
                 || !required("from").startsWith("now")) {
             return range;
         }
-        Interval widened = StepLayout.inWholeSteps(charted, range);
+        Interval widened = StepLayout.inWholeSteps(charted, range, texts.calendar());
         long end = widened.widenedTo(first.slide()).end();
         // The last 24 hours must not grow by widening so that they overlap the day before.
         return shift >= range.length() && shift < end - widened.start() ? new Interval(end - shift, end) : widened;

@@ -2,6 +2,7 @@ package io.toplog.history.question;
 
 import io.toplog.config.text.Durations;
 import java.time.DateTimeException;
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,7 +25,8 @@ import java.util.regex.Pattern;
 /** Reads the times that users type, or paste from a log. Both ends of a range should be read with the same {@code now}. */
 final class TypedTimes {
     private static final Pattern RELATIVE = Pattern.compile("now([-+])(.+)|(.+) ago");
-    private static final Pattern ON_A_DAY = Pattern.compile("(today|yesterday)?[ T]?(\\d\\d?:[\\d:.]+)?");
+    private static final Pattern ON_A_DAY =
+            Pattern.compile("(today|yesterday|this week|last week)?[ T]?(\\d\\d?:[\\d:.]+)?");
     private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
 
@@ -74,7 +76,13 @@ final class TypedTimes {
         if (!text.isEmpty() && onADay.matches()) {
             String clock = Objects.requireNonNullElse(onADay.group(2), "00:00");
             LocalTime time = LocalTime.parse(clock.charAt(1) == ':' ? "0" + clock : clock);
-            LocalDate day = LocalDate.ofInstant(now, zone.get()).minusDays("yesterday".equals(onADay.group(1)) ? 1 : 0);
+            LocalDate today = LocalDate.ofInstant(now, zone.get());
+            LocalDate day = switch (Objects.requireNonNullElse(onADay.group(1), "today")) {
+                case "yesterday" -> today.minusDays(1);
+                case "this week" -> today.with(DayOfWeek.MONDAY);
+                case "last week" -> today.with(DayOfWeek.MONDAY).minusWeeks(1);
+                default -> today;
+            };
             return inZone(text, day.atTime(time), zone.get());
         }
         TemporalAccessor time = dated(text);

@@ -3,9 +3,11 @@ package io.toplog.history.read;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.rules.StepLayout;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A range's sum with its steps. Each stored result was read once for all of it, so its numbers agree even while they rise.
@@ -38,5 +40,16 @@ public record Breakdown<T>(
      * @param size how many keys or events the sum lists
      * @param measured whether those have their sub-aggregations
      */
-    public record Wanted(Interval time, long now, int size, boolean measured, StepLayout.Steps steps) {}
+    public record Wanted(
+            Interval time,
+            long now,
+            int size,
+            boolean measured,
+            StepLayout.Steps steps,
+            @Nullable ZoneId zone) {
+        /** With steps that follow no zone. */
+        public Wanted(Interval time, long now, int size, boolean measured, StepLayout.Steps steps) {
+            this(time, now, size, measured, steps, null);
+        }
+    }
 }

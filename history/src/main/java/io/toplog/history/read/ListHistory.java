@@ -102,10 +102,12 @@ final class ListHistory {
     }
 
     <T> Breakdown<T> breakdown(Breakdown.Wanted request, Function<RangeResult, T> keep) throws InterruptedException {
-        StepLayout steps = StepLayout.of(list.spec(), rules, request.time(), request.now(), request.steps());
+        StepLayout steps =
+                StepLayout.of(list.spec(), rules, request.time(), request.now(), request.steps(), request.zone());
         Interval time = steps.counted();
         boolean thinned = steps.layout().thinned();
-        Cover.Choice choice = choose(steps.layout());
+        Cover.Choice choice = new Cover(storage, rules)
+                .choose(steps.layout(), Spans.of(steps.layout().range()), steps.cuts());
         Coverage coverage = choice.coverage();
         List<Portion> counted = choice.portions().stream()
                 .filter(portion -> time.overlaps(portion.time()))

@@ -11,11 +11,13 @@ import io.toplog.history.store.Storage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -37,9 +39,14 @@ public record Cover(Storage storage, Precedence rules) {
 
     /** For some parts of the layout's range. */
     public Choice choose(RangeLayout layout, Spans wanted) throws InterruptedException {
+        return choose(layout, wanted, Collections.emptyNavigableSet());
+    }
+
+    /** The same from windows that cross none of these moments, at each of which some window must end. */
+    public Choice choose(RangeLayout layout, Spans wanted, NavigableSet<Long> cuts) throws InterruptedException {
         Spans present = storage.checkReadable(layout.range());
         Map<Long, NavigableMap<Long, Portion>> byRun = new HashMap<>();
-        for (Look look : descend(layout, wanted)) {
+        for (Look look : descend(layout, wanted, cuts)) {
             look.portions.forEach(portion -> offer(
                     portion,
                     look.sure,
@@ -88,7 +95,7 @@ public record Cover(Storage storage, Precedence rules) {
 
     /** By run, the time for which the layout's windows stand in for all smaller ones. */
     public Map<Long, Spans> sureTime(RangeLayout layout) throws InterruptedException {
-        return descend(layout, Spans.of(layout.range())).stream()
+        return descend(layout, Spans.of(layout.range()), Collections.emptyNavigableSet()).stream()
                 .filter(Look::sure)
                 .flatMap(look -> look.portions.stream())
                 .filter(Portion::settled)
@@ -100,7 +107,7 @@ public record Cover(Storage storage, Precedence rules) {
     }
 
     /** Goes down from the largest size as far as there is doubt, and returns what it met, the smallest first. */
-    private Deque<Look> descend(RangeLayout layout, Spans wanted) throws InterruptedException {
+    private Deque<Look> descend(RangeLayout layout, Spans wanted, NavigableSet<Long> cuts) throws InterruptedException {
         List<Holding> present = rules.holdings().stream()
                 .filter(holding -> holding.seen().overlaps(layout.range()))
                 .toList();
@@ -111,6 +118,7 @@ public record Cover(Storage storage, Precedence rules) {
                     .filter(extent -> extent.window().equals(size))
                     .map(Extent::time));
             List<Interval> rows = open.parts().stream()
+                    .flatMap(part -> part.cutAt(cuts).stream())
                     .map(part -> layout.rowWithin(part, size))
                     .filter(row -> row.length() > 0 && stored.overlaps(row))
                     .toList();

@@ -146,6 +146,18 @@ public record RangeLayout(Interval range, List<WindowSpec> windows, WindowSpec b
         return new Interval(start, wanted.end() + Math.floorMod(start - wanted.end(), window.size()));
     }
 
+    /** The last moment up to this one at which the windows that are stored there can be parted. */
+    long boundaryBefore(long time, Precedence rules) {
+        long boundary = time - Math.floorMod(time, base.size());
+        for (int round = 0; round < windows.size(); round++) {
+            for (Holding holding : rules.holdings()) {
+                Interval cut = fitted(boundary, range, holding);
+                boundary = cut.equals(range) ? boundary : cut.start();
+            }
+        }
+        return boundary;
+    }
+
     /** The window that an end of the range cuts, if a run has seen some of the range in it and has no smaller one. */
     private static Interval fitted(long end, Interval range, Holding holding) {
         List<WindowSpec> sizes = storedAt(end, holding);

@@ -1,12 +1,20 @@
 package io.toplog.history.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.toplog.config.list.ListSpec;
 import io.toplog.config.list.WindowSpec;
 import io.toplog.core.time.Interval;
+import io.toplog.core.time.ZoneSteps;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A range that is added up and told step by step from the same windows, so that the steps make up its sum. Steps are cut
@@ -15,8 +23,9 @@ import java.util.stream.LongStream;
  * @param layout of all the time that is told
  * @param counted the part of it that is added up
  * @param origin a moment at which a step begins
+ * @param cuts the ends of all steps, if they follow a zone and are not multiples of their length
  */
-public record StepLayout(RangeLayout layout, Interval counted, long step, long origin) {
+public record StepLayout(RangeLayout layout, Interval counted, long step, long origin, NavigableSet<Long> cuts) {
 
     /** The most windows of one size that are read for one answer: a week of minutes, and a little more. */
     public static final int MOST_WINDOWS = 12_000;
@@ -35,16 +44,22 @@ public record StepLayout(RangeLayout layout, Interval counted, long step, long o
         AROUND
     }
 
-    public static StepLayout of(ListSpec list, Precedence rules, Interval wanted, long now, Steps steps) {
+    public static StepLayout of(
+            ListSpec list, Precedence rules, Interval wanted, long now, Steps steps, @Nullable ZoneId zone) {
         WindowSpec base = base(list, wanted);
         RangeLayout own = RangeLayout.of(rules, wanted, base);
         Interval counted = own.range();
         if (steps == Steps.NONE) {
-            return new StepLayout(own, counted, counted.length(), counted.start());
+            return new StepLayout(own, counted, counted.length(), counted.start(), Collections.emptyNavigableSet());
         }
         long step = RangeLayout.stepFor(rules, counted, step(list, wanted));
         long origin = base.isTumbling() ? 0 : counted.start();
         Interval told = steps == Steps.AROUND ? around(counted, step, now) : counted;
+        ZoneSteps zoned = ZoneSteps.atLeast(step, base.isTumbling() ? zone : null);
+        if (zoned.zone() != null
+                && starts(zoned, told).anyMatch(start -> zoned.length() != step || start % step != 0 || step > DAY)) {
+            return inZone(own, rules, zoned, told);
+        }
         boolean fits = (counted.start() - origin) % step == 0
                 && counted.length() % step == 0
                 && RangeLayout.stepFor(rules, told, step) == step;
@@ -52,11 +67,44 @@ public record StepLayout(RangeLayout layout, Interval counted, long step, long o
                 .filter(window -> step % window.size() == 0)
                 .toList();
         return new StepLayout(
-                new RangeLayout(fits ? told : counted, windows, base, own.thinned()), counted, step, origin);
+                new RangeLayout(fits ? told : counted, windows, base, own.thinned()),
+                counted,
+                step,
+                origin,
+                Collections.emptyNavigableSet());
+    }
+
+    private static LongStream starts(ZoneSteps steps, Interval time) {
+        return LongStream.iterate(
+                steps.at(time.start()).start(),
+                start -> start < time.end(),
+                start -> steps.at(start).end());
+    }
+
+    /** Where only windows are left that a zone's step would cut, the step begins with such a window, and says so. */
+    private static StepLayout inZone(RangeLayout own, Precedence rules, ZoneSteps steps, Interval around) {
+        Interval counted = own.range();
+        Interval wider = steps.widen(around);
+        boolean fits = steps.widen(counted).equals(counted)
+                && RangeLayout.of(rules, wider, own.base()).range().equals(wider);
+        RangeLayout layout = new RangeLayout(fits ? wider : counted, own.windows(), own.base(), own.thinned());
+        NavigableSet<Long> cuts = new TreeSet<>(List.of(
+                layout.range().start(),
+                counted.start(),
+                counted.end(),
+                layout.range().end()));
+        starts(steps, layout.range())
+                .map(start -> layout.boundaryBefore(start, rules))
+                .filter(start -> start > layout.range().start())
+                .forEach(cuts::add);
+        return new StepLayout(layout, counted, steps.length(), 0, cuts);
     }
 
     /** The step that has this moment. */
     public Interval stepAt(long time) {
+        if (!cuts.isEmpty()) {
+            return new Interval(requireNonNull(cuts.floor(time)), requireNonNull(cuts.higher(time)));
+        }
         long start = time - Math.floorMod(time - origin, step);
         Interval told = layout.range();
         return new Interval(Math.max(start, told.start()), Math.min(start + step, told.end()));
@@ -88,10 +136,12 @@ public record StepLayout(RangeLayout layout, Interval counted, long step, long o
     }
 
     /** Widens a range so that no step is cut, unless its steps are single windows, to which it is widened anyway. */
-    public static Interval inWholeSteps(ListSpec list, Interval range) {
+    public static Interval inWholeSteps(ListSpec list, Interval range, @Nullable ZoneId zone) {
         WindowSpec base = base(list, range);
         long step = step(list, range);
-        return base.isTumbling() && step > base.size() ? range.widenedTo(step) : range;
+        return base.isTumbling() && step > base.size()
+                ? ZoneSteps.atLeast(step, zone).widen(range)
+                : range;
     }
 
     /** The smallest tumbling window, unless a hopping one fits a short range better. */

@@ -73,7 +73,8 @@ final class HoppingRangeTest {
                 EarlierTime.PREVIOUS,
                 false,
                 "",
-                now);
+                now,
+                null);
         assertThat(new Answers(job, new StoredHistory(storage))
                         .range(lastThreeMinutes)
                         .time())

@@ -80,7 +80,7 @@ public final class ServeCommand extends StoreCommand {
         InetSocketAddress address = new InetSocketAddress(host, port);
         require(!address.isUnresolved(), "--host '" + host + "' is not a known address");
 
-        DashboardServer.Access access = new DashboardServer.Access(address, allowedHosts, users, proxyLogin);
+        DashboardServer.Access access = new DashboardServer.Access(address, allowedHosts, users, proxyLogin, false);
         try (Storage storage = Stores.forReading(job);
                 Rereading events = explore ? new Rereading(job, files, Explorer.Use.SERVING, false, console) : null;
                 DashboardServer server = new DashboardServer(
