@@ -17,6 +17,7 @@ import io.toplog.job.cli.console.Exit;
 import io.toplog.job.cli.console.Failures;
 import io.toplog.job.cli.console.OutputException;
 import io.toplog.job.cli.run.RunCommand;
+import io.toplog.job.cli.standard.InitCommand;
 import io.toplog.job.topology.FlinkClient;
 import java.io.File;
 import java.io.PrintWriter;
@@ -120,6 +121,7 @@ public final class Main {
     private static Map<String, Supplier<Object>> commands(Console console) {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("run", () -> new RunCommand(console));
+        commands.put("init", () -> new InitCommand(console));
         commands.put("check", () -> new CheckCommand(console));
         commands.put("query", () -> new QueryCommand(console));
         commands.put("explain", () -> new ExplainCommand(console));

@@ -23,6 +23,10 @@ public sealed interface Aggregation extends Serializable {
         default boolean hasKeys() {
             return this instanceof TopK topk && !topk.fields().isEmpty();
         }
+
+        default boolean isTotals() {
+            return this instanceof TopK && !hasKeys();
+        }
     }
 
     /**
@@ -76,9 +80,9 @@ public sealed interface Aggregation extends Serializable {
             return new TopK(fields, size, weight, accuracy, capacity, standIn, aggs, minDocCount, order, minShare);
         }
 
-        /** For the top {@code wanted}, and without {@code measured} with only the sub-aggregations that it ranks by. */
+        /** For the top {@code wanted}. Without {@code measured}, keys have only the sub-aggregation that they rank by. */
         public TopK sized(int wanted, boolean measured) {
-            Map<String, Aggregation> kept = measured
+            Map<String, Aggregation> kept = measured || !hasKeys()
                     ? aggs
                     : order == null
                             ? Map.of()

@@ -57,6 +57,12 @@ public sealed interface DerivedField extends Serializable {
             LOWER,
             STATUS_CLASS
         }
+
+        /** As all of them spell their values: character by character, and for no language in particular. */
+        public static String lower(String text) {
+            int[] characters = text.codePoints().map(Character::toLowerCase).toArray();
+            return new String(characters, 0, characters.length);
+        }
     }
 
     /** The decoded values of one parameter of a URL's query. */

@@ -27,6 +27,9 @@ public final class Publisher {
         if (topk.minShare() != null) {
             return NetworkRanking.of(summary, topk.minShare(), size);
         }
+        if (!topk.hasKeys()) {
+            return byCount(summary, topk, size, selector).replacingBuckets(all -> markEstimates(summary, topk, all));
+        }
         RowOrder order = summary.shape().order();
         return order == null ? byCount(summary, topk, size, selector) : byValue(summary, topk, order, size, selector);
     }
@@ -50,6 +53,19 @@ public final class Publisher {
                     ? reply.asUnestimated()
                     : reply;
         });
+    }
+
+    /** Totals are quoted by themselves, so each says whether it is an estimate. */
+    private static Body.Bucket markEstimates(Summary summary, Aggregation.TopK totals, Body.Bucket all) {
+        return markUnestimated(summary, totals, all)
+                .replacingReplies((name, reply) ->
+                        summary.measure(List.copyOf(totals.aggs().keySet()).indexOf(name))
+                                                instanceof CardinalityMeasure distinct
+                                        && distinct.isSketched(0)
+                                ? reply.within(
+                                        Measured.number(distinct.range(0, 0).low()),
+                                        Measured.number(distinct.range(0, 0).high()))
+                                : reply);
     }
 
     private static Body.Ranking byCount(Summary summary, Aggregation.TopK topk, int size, Selector selector) {

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * A sub-aggregation's reply in one bucket.
  *
  * @param docCount the events that it covers, if they are fewer than the bucket's
- * @param bounds present if the value ranks the bucket, or is a network's whole count, and is not known for sure
- * @param unestimated tells that percentiles are of so few values that they are no estimate; only the dashboard asks
+ * @param bounds present if the value ranks the bucket, is a total, or is a network's whole count, and is not known for sure
+ * @param unestimated tells that percentiles are of so few values that they are no estimate; only totals and the dashboard say so
  */
 public record SubReply(
         Measured measured,

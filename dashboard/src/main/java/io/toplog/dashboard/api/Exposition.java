@@ -91,7 +91,7 @@ final class Exposition {
             Body body = result.get().body();
             add(Gauge.LIST_AMOUNT, labels, body.shown(body.total()));
             add(Gauge.LIST_WINDOW_START_SECONDS, labels, seconds(start));
-            if (body instanceof Body.Ranking ranking) {
+            if (body instanceof Body.Ranking ranking && list.top().hasKeys()) {
                 for (Body.Bucket bucket : ranking.buckets()) {
                     Key key = bucket.key();
                     String text = key.parts().size() == 1

@@ -54,7 +54,7 @@ record Outline(Job job, String explore, boolean stored) implements JsonFields {
     }
 
     private static void writeTopK(Aggregation.TopK topk, JsonGenerator json) throws IOException {
-        json.writeStringField("type", "topk");
+        json.writeStringField("type", topk.hasKeys() ? "topk" : "totals");
         json.writeNumberField("size", topk.size());
         json.writeObjectField("fields", topk.fields());
         json.writeStringField("weight", topk.weight());

@@ -144,7 +144,7 @@ public final class Answers implements Answering {
                     Comparison.suits(list)
                             ? list.top().size()
                             : Math.min(events, list.top().size()),
-                    false,
+                    list.top().isTotals(),
                     list.equals(question.list()) ? steps(question, context) : StepLayout.Steps.NONE,
                     question.zone());
             return reading(list, Timeline.ofTotals(reader(list, wanted)), question);

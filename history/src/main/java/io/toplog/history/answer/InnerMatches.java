@@ -47,7 +47,8 @@ public record InnerMatches(ListSpec list, @Nullable String name, int count, List
                         ranking.buckets().stream()
                                 .flatMap(bucket -> Stream.ofNullable(
                                                 bucket.aggs().get(inner.getKey()))
-                                        .flatMap(reply -> finds(bucket.key(), reply.measured(), sought)))
+                                        .flatMap(reply ->
+                                                finds(topk.hasKeys() ? bucket.key() : null, reply.measured(), sought)))
                                 .toList()))
                 .toList();
     }

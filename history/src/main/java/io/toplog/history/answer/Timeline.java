@@ -40,7 +40,7 @@ public record Timeline(List<Spellings> keys, List<TimeStep> steps, Breakdown<?> 
     /** Of the question's key, or else of the main keys of its list. */
     public static Timeline of(Question question, Breakdown.Reader reader) throws InterruptedException {
         ListSpec list = question.list();
-        if (!(list.top() instanceof Aggregation.TopK topk)) {
+        if (!(list.top() instanceof Aggregation.TopK topk && topk.hasKeys())) {
             return ofTotals(reader);
         }
         AskedKey asked = question.key();

@@ -68,13 +68,15 @@ public final class Comparison {
         this.before = before;
         later = KeyCounts.of(now.counts(), topk.fields().size(), key -> true);
         earlier = KeyCounts.of(before.counts(), topk.fields().size(), key -> true);
-        movers.addAll(of(known().toList()));
+        if (topk.hasKeys()) {
+            movers.addAll(of(known().toList()));
+        }
         if (topk.ofNetworks()) {
             keepNarrowestNetworks();
         }
     }
 
-    /** Whether a list counts keys, which is what can be compared. */
+    /** Whether a list has counts to compare: of keys, or only its total. */
     public static boolean suits(ListSpec list) {
         return list.top() instanceof Aggregation.TopK;
     }

@@ -82,6 +82,11 @@ public final class UnwantedValues {
         for (DerivedField field : job.fields().values()) {
             if (field instanceof DerivedField.Anonymize anonymized) {
                 raw.stream().map(new Pseudonyms(anonymized)::of).forEach(spellings::add);
+                if (job.fields().get(anonymized.field()) instanceof DerivedField.Simple) {
+                    spellings.add(new Pseudonyms(anonymized).of(DerivedField.Simple.lower(value)));
+                }
+            } else if (field instanceof DerivedField.Simple) {
+                spellings.add(DerivedField.Simple.lower(value));
             }
         }
         return spellings.stream()

@@ -64,6 +64,9 @@ public record AskedKey(
                 parts.add(pseudonym(part));
             } else if (field instanceof DerivedField.Route) {
                 parts.add(route(part));
+            } else if (field instanceof DerivedField.Simple) {
+                parts.add(AddressText.usual(DerivedField.Simple.lower(part)));
+                verbatim = AddressText.parse(part).isPresent();
             } else if (field instanceof DerivedField.Geoip geoip) {
                 parts.add(place(part, geoip));
             } else if (field instanceof DerivedField.UserAgent agent) {

@@ -122,9 +122,7 @@ public record Narrowing(
         }
         for (ListSpec list : job.lists()) {
             if (reshaped && name.equals(Optional.of(list.name()))) {
-                if (!(list.top() instanceof Aggregation.TopK topk)) {
-                    throw QuestionException.wrong(list.name() + " lists events, which have no keys");
-                }
+                Aggregation.TopK topk = QuestionParser.keysOf(list);
                 return with(list.name(), described(topk.fields(), topk, texts), list);
             }
         }

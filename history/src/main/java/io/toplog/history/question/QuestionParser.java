@@ -82,7 +82,8 @@ final class QuestionParser {
     }
 
     private List<ListSpec> lists() {
-        List<ListSpec> ofKeys = job.lists().stream().filter(Comparison::suits).toList();
+        List<ListSpec> ofKeys =
+                job.lists().stream().filter(list -> list.top().hasKeys()).toList();
         if (form == QuestionForm.EXPLANATION && ofKeys.isEmpty()) {
             throw QuestionException.wrong("the job has no list of keys");
         }
@@ -139,9 +140,7 @@ final class QuestionParser {
             }
             return null;
         }
-        if (!(list.top() instanceof Aggregation.TopK topk)) {
-            throw QuestionException.wrong(list.name() + " lists events, which have no keys");
-        }
+        Aggregation.TopK topk = keysOf(list);
         if (parts.size() != topk.fields().size()) {
             throw QuestionException.wrong("give " + asker.spell("key") + " once for each field"
                     + asker.aside(" of " + list.name()) + ": " + String.join(", ", topk.fields()));
@@ -149,6 +148,14 @@ final class QuestionParser {
         return form == QuestionForm.VIEW
                 ? AskedKey.ofLink(new Key(parts), topk, job)
                 : AskedKey.of(new Key(parts), topk, job);
+    }
+
+    static Aggregation.TopK keysOf(ListSpec list) {
+        if (list.top() instanceof Aggregation.TopK topk && topk.hasKeys()) {
+            return topk;
+        }
+        throw QuestionException.wrong(
+                list.name() + (list.top().isTotals() ? " has totals" : " lists events") + ", which have no keys");
     }
 
     private int size(ListSpec list) {

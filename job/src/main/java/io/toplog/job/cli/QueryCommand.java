@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.config.Job;
-import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
@@ -149,7 +148,7 @@ public final class QueryCommand extends EventsCommand {
         Asked first = ask(job, files);
         ListSpec list = first.question.list();
         require(
-                output != OutputFormat.KEYS || (key.isEmpty() && list.top() instanceof Aggregation.TopK),
+                output != OutputFormat.KEYS || (key.isEmpty() && list.top().hasKeys()),
                 "--output keys is for a list of keys, without --key");
         ResultPrinter printer = new ResultPrinter(output, List.of(list), reading.shownZone(job));
 

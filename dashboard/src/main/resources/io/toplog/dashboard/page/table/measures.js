@@ -5,7 +5,7 @@ import { measure } from "../text/numbers.js";
 /** Up to here distinct values are counted one by one, and an estimate is never so low. */
 const COUNTED_EXACTLY = 768;
 
-/** For each number: its `name`, what it `means`, its raw `value(bucket)`, its `text(bucket)` and its `range(bucket)`. */
+/** For each number: its `agg`, its `name`, what it `means`, its raw `value(bucket)`, its `text(bucket)` and its `range(bucket)`. */
 export function measures(list) {
   return list.aggs.flatMap((agg) => {
     const of = (name, means, read, isEstimate, percent) => {
@@ -14,7 +14,7 @@ export function measures(list) {
         ? "–"
         : `${isEstimate(bucket[agg.name]) ? "≈ " : ""}${measure(value(bucket))}${isPartlyCovered(bucket, agg) ? "*" : ""}`;
       const ranks = agg.name === list.sort && percent === list.sort_percent;
-      return { name, means, value, text, ranks, range: (bucket) => ranks && rangeText(bucket[agg.name]?.bounds) };
+      return { agg, name, means, value, text, ranks, range: (bucket) => ranks && rangeText(bucket[agg.name]?.bounds) };
     };
     switch (agg.type) {
       case "topk":

@@ -35,6 +35,9 @@ export function describe(list) {
   if (list.added) {
     return "Added field";
   }
+  if (list.type === "totals") {
+    return list.filtered ? "Totals, filtered" : "Totals of all events";
+  }
   if (list.type === "top_hits") {
     return list.sort
       ? `${count(list.size)} ${list.order === "desc" ? "highest" : "lowest"} by ${list.sort}`

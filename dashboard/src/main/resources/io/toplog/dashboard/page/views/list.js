@@ -1,4 +1,4 @@
-// One list: its ranking, its risers or fallers, or its top events.
+// One list: its ranking, its risers or fallers, its top events, or its totals.
 
 import { linkTo } from "../address.js";
 import { stackedLayers, totalLayers } from "../chart/layers.js";
@@ -10,10 +10,14 @@ import { count, plural, share } from "../text/numbers.js";
 import { alertCards } from "./alerts.js";
 import { absence } from "./cards.js";
 import { changeFigure, figure, peakFigure, totalFigure } from "./figures.js";
+import { totalsView } from "./totals.js";
 
 const TABS = [[null, "Top"], ["rising", "Rising"], ["new", "New"], ["falling", "Falling"]];
 
 export function listView({ view, list, reply }) {
+  if (list.type === "totals") {
+    return totalsView({ list, reply });
+  }
   const keyed = list.type === "topk";
   const sheet = !keyed ? hitsSheet(list, reply, reply) : view.show ? moversSheet(list, reply, view) : rankingSheet(list, reply);
   return {

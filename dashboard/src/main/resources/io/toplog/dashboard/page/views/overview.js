@@ -18,6 +18,9 @@ import { lately, spanOf } from "../text/times.js";
 import { alertCards } from "./alerts.js";
 import { absence, grid } from "./cards.js";
 import { changeFigure, figure, peakFigure, totalFigure } from "./figures.js";
+import { totalsFigures } from "./totals.js";
+
+const CONTENTS = { topk: leaders, top_hits: events, totals };
 
 export function overview({ view, reply }, job) {
   const results = job.lists.flatMap((list) => reply.lists.filter((result) => result.aggregation === list.name)).map((result) => ({ ...result, source: reply.source }));
@@ -25,17 +28,20 @@ export function overview({ view, reply }, job) {
   const traffic = results.find((result) => result.aggregation === reply.aggregation);
   const list = listOf(traffic);
   const { alerts } = reply;
+  // Totals of the same events as the headline belong in it.
+  const headline = list.type === "totals" && traffic;
   return {
     title: "Overview",
     subtitle: `Traffic as ${listTitle(list)} counts it${list.filtered ? ", with its filter" : ""}, and the top of every list${view.filter ? ", all within the filters" : ""}`,
     figures: [
       totalFigure(list, traffic, reply),
+      headline && totalsFigures(list, traffic),
       traffic.comparison && changeFigure(traffic.comparison),
       peakFigure(reply),
       alerts && figure("Alerts", `${count(alerts.firing_count)} firing`, `${plural(alerts.ban_count, "ban")} in force${view.filter ? "; not filtered" : ""}`, alerts.firing_count > 0 ? "bad" : ""),
     ],
     chart: { list, layers: totalLayers(list) },
-    cards: [alertCards(reply), grid("lists", results.map((result) => listCard(listOf(result), result, reply)))],
+    cards: [alertCards(reply), grid("lists", results.filter((result) => result !== headline).map((result) => listCard(listOf(result), result, reply)))],
   };
 }
 
@@ -54,7 +60,7 @@ function listCard(list, result, reply) {
       { class: "card-head" },
       element("div", {}, element("h2", {}, element("a", { href: linkToList(list.name) }, listTitle(list))), hint(describe(list), list.min_share && ", less the listed keys inside")),
       // Lists that see every event would repeat the headline, each as of its own instant.
-      stored && (list.filtered || list.weight) && element(
+      stored && list.type !== "totals" && (list.filtered || list.weight) && element(
         "div",
         { class: "total" },
         element("b", {}, count(result.total)),
@@ -66,8 +72,8 @@ function listCard(list, result, reply) {
       { class: "own-time hint" },
       [ownTime && spanOf(result), stillOpen && mark("", "Still open"), partial && mark("warning", "Partial")].map((part) => part && [part, " "]),
     ),
-    !stored ? element("p", { class: "nothing" }, absence(result, reply.now)) : list.type === "topk" ? leaders(list, result) : events(list, result, reply.now),
-    stored && list.type !== "topk" && unkeptNote(result) && element("p", { class: "own-time hint" }, unkeptNote(result)),
+    !stored ? element("p", { class: "nothing" }, absence(result, reply.now)) : CONTENTS[list.type](list, result, reply),
+    stored && list.type === "top_hits" && unkeptNote(result) && element("p", { class: "own-time hint" }, unkeptNote(result)),
   );
 }
 
@@ -99,7 +105,11 @@ function leaders(list, { buckets, rising = [], flags, comparison }) {
   ];
 }
 
-function events(list, { hits: { hits } }, now) {
+function totals(list, result, reply) {
+  return element("dl", { class: "figures" }, totalFigure(list, result, reply), totalsFigures(list, result));
+}
+
+function events(list, { hits: { hits } }, { now }) {
   const isTime = (hit) => hit.sort?.[0] === Date.parse(hit.time);
   const words = ({ _source: source }) => (typeof source === "string" ? source : Object.values(source).map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join(" "));
   return element("ol", { class: "leaders top" }, hits.map((hit, index) => line(

@@ -49,12 +49,12 @@ const innerReach = ({ name }) => (name ? "Only what the listed keys show was sea
 
 /** Of a list of events, or of a sub-aggregation. */
 function innerCard(result) {
-  const { aggregation, name, buckets, matches } = result;
+  const { aggregation, buckets, matches } = result;
   return sheetCard(`inner ${innerId(result)}`, innerTitle(result), `${count(matches)} found`, {
     rows: buckets,
     columns: [
       { title: "Match", kind: "subject", cell: ({ key }) => keyLabel(key) },
-      ...(name ? [{ title: "Under the key", kind: "words", cell: ({ under }) => element("a", { href: linkToKey(aggregation, under) }, keyLabel(under)) }] : []),
+      ...(buckets.some(({ under }) => under) ? [{ title: "Under the key", kind: "words", cell: ({ under }) => element("a", { href: linkToKey(aggregation, under) }, keyLabel(under)) }] : []),
     ],
     notes: [matches > buckets.length && `These are the first ${count(buckets.length)}.`, innerReach(result)],
   });

@@ -54,6 +54,9 @@ public final class BodyTable {
         if (buckets.isEmpty()) {
             return footer(ranking);
         }
+        if (buckets.get(0).key().isEmpty()) {
+            return totals(buckets.get(0));
+        }
         boolean bounded = !ranking.exact();
         Grid grid = new Grid().numberColumn("#").textColumn("key").numberColumn("count");
         if (buckets.get(0).weight() != null) {
@@ -92,6 +95,23 @@ public final class BodyTable {
             grid.add(cells, nested(bucket));
         }
         return grid.render() + footer(ranking);
+    }
+
+    /** A line for each number. */
+    private String totals(Body.Bucket all) {
+        Grid grid = new Grid().textColumn("of all events").numberColumn("value").textColumn("");
+        grid.add(List.of("count", number.format(all.docCount()), ""));
+        all.aggs().forEach((name, reply) -> {
+            Body.Bucket alone = all.with(Map.of(name, reply));
+            boolean estimated =
+                    reply.bounds() != null || (reply.measured() instanceof Measured.ByPercent && !reply.unestimated());
+            numbers(alone)
+                    .forEach((label, value) -> grid.add(List.of(
+                            label,
+                            (estimated && !value.startsWith("- ") && !value.equals("-") ? "≈ " : "") + value,
+                            bounds(alone))));
+        });
+        return grid.render() + nested(all);
     }
 
     private String footer(Body.Ranking ranking) {

@@ -1,5 +1,6 @@
 package io.toplog.job.cli.print;
 
+import io.toplog.core.key.Key;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.read.Amount;
 import io.toplog.job.cli.console.Console;
@@ -53,14 +54,28 @@ public final class ComparisonText {
         StringBuilder text = new StringBuilder();
         int rank = 0;
         for (Comparison.Mover mover : leaders.movers()) {
-            List<Object> cells = new ArrayList<>(List.of(comparison.list(), ++rank, mover.key()));
-            for (Amount amount : List.of(mover.now(), mover.before(), mover.change())) {
-                cells.addAll(List.of(Amount.plain(amount.min()), Amount.plain(amount.max())));
-            }
-            cells.addAll(List.of(leaders.isCertain(mover), comparison.isByRate()));
-            text.append(Sheet.line(format, cells));
+            text.append(line(
+                    format,
+                    ++rank,
+                    mover.key(),
+                    List.of(mover.now(), mover.before(), mover.change()),
+                    leaders.isCertain(mover)));
+        }
+        if (!comparison.topk().hasKeys() && comparison.isPossible()) {
+            List<Amount> totals = List.of(
+                    Amount.exactly(comparison.now().total()),
+                    Amount.exactly(comparison.before().total()),
+                    comparison.change());
+            text.append(line(format, 1, Key.NONE, totals, true));
         }
         return text.toString();
+    }
+
+    private String line(OutputFormat format, int rank, Key key, List<Amount> amounts, boolean certain) {
+        List<Object> cells = new ArrayList<>(List.of(comparison.list(), rank, key));
+        amounts.forEach(amount -> cells.addAll(List.of(Amount.plain(amount.min()), Amount.plain(amount.max()))));
+        cells.addAll(List.of(certain, comparison.isByRate()));
+        return Sheet.line(format, cells);
     }
 
     private String table(ResultPrinter printer) {
@@ -68,7 +83,7 @@ public final class ComparisonText {
                 new StringBuilder(Terminal.safe(comparison.list() + "  " + periods(comparison, printer)) + "\n");
         if (comparison.isPossible()) {
             text.append(grid().render());
-            if (leaders.movers().isEmpty()) {
+            if (leaders.movers().isEmpty() && comparison.topk().hasKeys()) {
                 text.append(
                         leaders.falling() ? "  no key is known to have fallen\n" : "  no key is known to have risen\n");
             }
@@ -108,7 +123,7 @@ public final class ComparisonText {
         }
         grid.add(List.of(
                 "",
-                "all keys",
+                comparison.topk().hasKeys() ? "all keys" : "all events",
                 comparison.change().spellChange(),
                 Amount.exactly(comparison.now().total()).spell(),
                 Amount.exactly(comparison.before().total()).spell(),

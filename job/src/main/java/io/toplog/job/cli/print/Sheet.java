@@ -37,9 +37,6 @@ public final class Sheet implements Serializable {
 
     private static final Pattern NUMBER = Pattern.compile("-\\d+(\\.\\d+)?");
 
-    /** Where the value that a list ranks by lies, if it is an estimate or lacks events. */
-    private static final List<String> ORDER_BOUNDS = List.of("order.min", "order.max");
-
     private final OutputFormat format;
     private final Map<String, Aggregation.Top> lists = new HashMap<>();
     private final List<String> columns;
@@ -57,9 +54,14 @@ public final class Sheet implements Serializable {
                 keys.addAll(keyColumns(topk));
                 counts.addAll(topk.weight() == null ? List.of("doc_count") : List.of("doc_count", "weight"));
                 rest.addAll(List.of("max_error", "certain"));
-                topk.aggs().forEach((name, inner) -> rest.addAll(aggregationColumns(name, inner)));
+                topk.aggs().forEach((name, inner) -> {
+                    rest.addAll(aggregationColumns(name, inner));
+                    if (!topk.hasKeys() && inner instanceof Aggregation.Cardinality) {
+                        rest.addAll(boundsColumns(name));
+                    }
+                });
                 if (topk.order() != null) {
-                    rest.addAll(ORDER_BOUNDS);
+                    rest.addAll(boundsColumns("order"));
                 }
                 if (topk.ofNetworks()) {
                     rest.add(NetworkRanking.WITH_SUBNETS);
@@ -116,6 +118,10 @@ public final class Sheet implements Serializable {
                                 Objects.requireNonNull(lists.get(result.aggregation()))))
                         .toList()
                 : ((Body.Hits) result.body()).hits().stream().map(Sheet::cells).toList();
+        if (rows.isEmpty()
+                && Objects.requireNonNull(lists.get(result.aggregation())).isTotals()) {
+            rows = List.of(Map.of("doc_count", "0"));
+        }
         StringBuilder text = new StringBuilder();
         int rank = 0;
         for (Map<String, String> row : rows) {
@@ -127,6 +133,11 @@ public final class Sheet implements Serializable {
                             .toList()));
         }
         return text.toString();
+    }
+
+    /** Where a total, or the value that a list ranks by, lies if it is an estimate or lacks events. */
+    private static List<String> boundsColumns(String name) {
+        return List.of(name + ".min", name + ".max");
     }
 
     private static List<String> keyColumns(Aggregation.TopK topk) {
@@ -160,13 +171,16 @@ public final class Sheet implements Serializable {
             if (reply != null && reply.docCount() == null) {
                 putAll(cells, aggregationColumns(name, inner), values(reply));
             }
+            boolean ranks = topk.order() != null && topk.order().aggregation().equals(name);
+            if (reply != null && reply.bounds() != null && (ranks || reply.docCount() == null)) {
+                putAll(
+                        cells,
+                        boundsColumns(ranks ? "order" : name),
+                        List.of(
+                                number(reply.bounds().min()),
+                                number(reply.bounds().max())));
+            }
         });
-        SubReply ordering =
-                topk.order() == null ? null : bucket.aggs().get(topk.order().aggregation());
-        if (ordering != null && ordering.bounds() != null) {
-            cells.put(ORDER_BOUNDS.get(0), number(ordering.bounds().min()));
-            cells.put(ORDER_BOUNDS.get(1), number(ordering.bounds().max()));
-        }
         if (topk.ofNetworks()) {
             SubReply whole = Objects.requireNonNull(bucket.aggs().get(NetworkRanking.WITH_SUBNETS));
             putAll(cells, List.of(NetworkRanking.WITH_SUBNETS), values(whole));

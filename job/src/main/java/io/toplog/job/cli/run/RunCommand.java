@@ -2,7 +2,6 @@ package io.toplog.job.cli.run;
 
 import io.toplog.config.Job;
 import io.toplog.config.JobFileException;
-import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.kafka.KafkaProbe;
@@ -149,7 +148,7 @@ public final class RunCommand extends ConsoleCommand {
         Job job = jobOptions.read(console, spec.commandLine(), wholeInput, ends && !write);
         require(
                 output != OutputFormat.KEYS
-                        || job.lists().stream().allMatch(list -> list.top() instanceof Aggregation.TopK),
+                        || job.lists().stream().allMatch(list -> list.top().hasKeys()),
                 "--output keys is for lists of keys, and a top_hits list has none");
         List<String> names = job.lists().stream().map(ListSpec::name).toList();
         lists.forEach(name -> require(

@@ -1,0 +1,83 @@
+package io.toplog.job.cli.standard;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns the files that a shell has named into the paths and globs that go on matching the same logs as they rotate. */
+final class SourcePaths {
+    /** What logrotate and its kin put behind a name: a number or a date, and the extension of an archive. */
+    private static final Pattern ROTATED =
+            Pattern.compile("(?s)(.+?)(?:\\.\\d{1,4}|[._-]\\d{4}-?\\d\\d-?\\d\\d(?:[T_-]?\\d+)*+)?(?:\\.(?:gz|zst))?");
+
+    /** A server that names each day's file, as in {@code u_ex260115.log} and {@code access.2026-01-15.log}. */
+    private static final Pattern DATED =
+            Pattern.compile("(?s)(.*?)(?<!\\d)(?:\\d{4}-\\d\\d-\\d\\d|\\d{6})[\\dT_.-]*(\\.[A-Za-z]+)");
+
+    /** The files of one log: {@code before}, a date or nothing, {@code after}, and what rotating adds. */
+    private record Log(Path folder, String before, String after) {
+        static Log of(Path file) {
+            String stem = ROTATED.matcher(file.getFileName().toString()).replaceFirst("$1");
+            Matcher dated = DATED.matcher(stem);
+            Path folder = Objects.requireNonNull(file.getParent());
+            return dated.matches() ? new Log(folder, dated.group(1), dated.group(2)) : new Log(folder, stem, "");
+        }
+    }
+
+    private SourcePaths() {}
+
+    /** Takes absolute paths. A file that is named alone stays as it is. */
+    static List<String> of(List<Path> files) {
+        Map<Log, List<Path>> logs = files.stream()
+                .distinct()
+                .collect(Collectors.groupingBy(Log::of, LinkedHashMap::new, Collectors.toList()));
+        List<String> paths = new ArrayList<>();
+        logs.forEach((log, named) ->
+                paths.addAll(named.size() == 1 ? literally(named) : globs(log).orElse(literally(named))));
+        return paths;
+    }
+
+    /** The widest that take in no other file, such as {@code access.log.bak} or another site's {@code access.log-shop}. */
+    private static Optional<List<String>> globs(Log log) {
+        String[] names = log.folder.toFile().list();
+        if (names == null) {
+            return Optional.empty();
+        }
+        Map<Boolean, List<String>> byOwn = Stream.of(names)
+                .filter(name -> name.startsWith(log.before))
+                .collect(Collectors.partitioningBy(
+                        name -> Log.of(log.folder.resolve(name)).equals(log)));
+        List<String> others = Objects.requireNonNull(byOwn.get(false));
+        String start = literal(log.folder.resolve(log.before + "_").toString()).replaceFirst("_\\z", "");
+        if (!log.after.isEmpty()) {
+            boolean clear = others.stream().noneMatch(name -> name.indexOf(log.after, log.before.length()) >= 0);
+            return Optional.of(List.of(start + (clear ? "*" : "[0-9]*") + log.after + "*"));
+        }
+        if (others.isEmpty()) {
+            return Optional.of(List.of(start + "*"));
+        }
+        List<String> rotated = Objects.requireNonNull(byOwn.get(true)).stream()
+                .map(name -> name.substring(log.before.length()).replaceFirst("(?s)(.)\\d.*", "$1[0-9]*"))
+                .toList();
+        return Optional.of(Stream.concat(Stream.of(""), rotated.stream().sorted())
+                .distinct()
+                .map(end -> start + end)
+                .toList());
+    }
+
+    private static List<String> literally(List<Path> files) {
+        return files.stream().map(file -> literal(file.toString())).toList();
+    }
+
+    private static String literal(String path) {
+        return path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
+    }
+}
