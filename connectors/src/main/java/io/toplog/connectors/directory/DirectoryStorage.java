@@ -11,6 +11,7 @@ import io.toplog.history.store.Extent;
 import io.toplog.history.store.ResultEntry;
 import io.toplog.history.store.Storage;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -61,6 +62,11 @@ public final class DirectoryStorage implements Storage {
     /** It waits when the disk is full. */
     public static DirectoryStorage forStream(Job job) {
         return new DirectoryStorage(job, Database.Use.STREAM);
+    }
+
+    /** False also if this user may not look. */
+    public static boolean isAbsent(Path folder) {
+        return Files.notExists(new DatabaseFile(folder).path());
     }
 
     public static void checkReadable(Job job) throws InterruptedException {

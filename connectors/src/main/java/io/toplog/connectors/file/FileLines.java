@@ -1,6 +1,5 @@
 package io.toplog.connectors.file;
 
-import io.toplog.connectors.file.lines.InputText;
 import io.toplog.connectors.file.lines.Lines;
 import io.toplog.history.input.LogFile;
 import java.io.IOException;
@@ -12,7 +11,7 @@ public final class FileLines {
 
     /** A line that is too long to be a record comes empty. */
     public static void read(FileRange file, LogFile.LineHandler visitor) throws IOException {
-        try (Lines lines = new Lines(new InputText(file.path()), Lines.CHUNK_BYTES, Long.MAX_VALUE)) {
+        try (Lines lines = new Lines(file.text(), Lines.CHUNK_BYTES, Long.MAX_VALUE)) {
             for (boolean more = true; more && lines.next(); ) {
                 int length = lines.isTooLong() ? 0 : lines.length();
                 more = visitor.take(

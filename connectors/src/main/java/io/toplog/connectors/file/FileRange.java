@@ -8,6 +8,7 @@ import io.toplog.core.StopException;
 import io.toplog.core.event.EventBatch;
 import io.toplog.formats.RecordParser;
 import java.io.BufferedInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,9 +26,12 @@ import java.util.function.LongConsumer;
  * @param path absolute, or {@code -}
  * @param origin the file that positions name: {@code path}, unless that is a copy
  * @param diskBytes the range's size as stored; 0 for a pipe
+ * @param mark by which the file is found if it is rotated before it has been read
  */
-public record FileRange(String path, String origin, Medium medium, long start, long end, long diskBytes)
+public record FileRange(String path, String origin, Medium medium, long start, long end, long diskBytes, FileMark mark)
         implements FiniteInput {
+
+    static final String REPLACED = "it was rotated or rewritten during the run; run it again";
 
     private static final long SMALLEST_BYTES = 256 << 10;
 
@@ -41,18 +45,18 @@ public record FileRange(String path, String origin, Medium medium, long start, l
         PIPE
     }
 
-    /** All of each file, or a {@link StopException} for the first that cannot be read. It takes nothing from a pipe. */
+    /** All of each file, once however often it is named, or a {@link StopException} for the first that cannot be read. It takes nothing from a pipe. */
     public static List<FileRange> whole(List<String> paths) {
         if (Collections.frequency(paths, InputText.STANDARD_INPUT) > 1) {
             throw InputText.failure(InputText.STANDARD_INPUT, "it is named twice");
         }
-        return paths.stream().map(FileRange::whole).toList();
+        return DistinctFiles.of(paths.stream().map(FileRange::whole).toList());
     }
 
     /** All of a file, or a {@link StopException} that says why it cannot be read. */
     public static FileRange whole(String path) {
         if (path.equals(InputText.STANDARD_INPUT)) {
-            return new FileRange(path, path, Medium.PIPE, 0, Long.MAX_VALUE, 0);
+            return new FileRange(path, path, Medium.PIPE, 0, Long.MAX_VALUE, 0, FileMark.NONE);
         }
         Path file = Path.of(path).toAbsolutePath();
         if (!Files.exists(file)) {
@@ -67,14 +71,16 @@ public record FileRange(String path, String origin, Medium medium, long start, l
             throw InputText.failure(path, "permission denied");
         }
         if (!Files.isRegularFile(file)) {
-            return new FileRange(file.toString(), file.toString(), Medium.PIPE, 0, Long.MAX_VALUE, 0);
+            return new FileRange(file.toString(), file.toString(), Medium.PIPE, 0, Long.MAX_VALUE, 0, FileMark.NONE);
         }
-        try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
-            Medium medium = StreamContent.of(in) == StreamContent.TEXT ? Medium.PLAIN : Medium.ARCHIVE;
+        try (FileInputStream in = new FileInputStream(file.toFile())) {
+            FileMark mark = FileMark.of(in.getChannel());
+            Medium medium =
+                    StreamContent.of(new BufferedInputStream(in)) == StreamContent.TEXT ? Medium.PLAIN : Medium.ARCHIVE;
             // Dropping ".." after a symbolic link would name another file.
             Path tidy = file.normalize();
             Path name = Files.exists(tidy) && Files.isSameFile(tidy, file) ? tidy : file;
-            return new FileRange(name.toString(), name.toString(), medium, 0, Long.MAX_VALUE, Files.size(file));
+            return new FileRange(name.toString(), name.toString(), medium, 0, Long.MAX_VALUE, mark.size(), mark);
         } catch (IOException e) {
             throw InputText.failure(path, String.valueOf(e.getMessage()));
         }
@@ -95,7 +101,8 @@ public record FileRange(String path, String origin, Medium medium, long start, l
                 medium,
                 from,
                 to,
-                medium == Medium.PLAIN ? Math.max(0, Math.min(to, diskBytes) - from) : diskBytes);
+                medium == Medium.PLAIN ? Math.max(0, Math.min(to, diskBytes) - from) : diskBytes,
+                mark);
     }
 
     /** Cuts a plain file's range into pieces. The last keeps the end, so without one it takes what was appended meanwhile. */
@@ -105,15 +112,47 @@ public record FileRange(String path, String origin, Medium medium, long start, l
         List<FileRange> ranges = new ArrayList<>();
         long from = start;
         for (; medium == Medium.PLAIN && from + length < start + diskBytes; from += length) {
-            ranges.add(new FileRange(path, origin, medium, from, from + length, length));
+            ranges.add(new FileRange(path, origin, medium, from, from + length, length, mark));
         }
-        ranges.add(new FileRange(path, origin, medium, from, end, start + diskBytes - from));
+        ranges.add(new FileRange(path, origin, medium, from, end, start + diskBytes - from, mark));
         return ranges;
     }
 
     /** The same bytes, as a copy of another input. */
     public FileRange copyOf(String original) {
-        return new FileRange(path, original, medium, start, end, diskBytes);
+        return new FileRange(path, original, medium, start, end, diskBytes, mark);
+    }
+
+    /** The name that a regular file has now. */
+    public String presentPath() throws IOException {
+        FileMark.Found found = find();
+        found.bytes().close();
+        return found.path().toString();
+    }
+
+    /** A regular file's bytes as stored, from its start. */
+    FileInputStream bytes() throws IOException {
+        return find().bytes();
+    }
+
+    private FileMark.Found find() throws IOException {
+        return mark.open(Path.of(path))
+                .orElseThrow(() -> InputText.failure(
+                        path,
+                        Files.exists(Path.of(path))
+                                ? REPLACED
+                                : "it was removed during the run, or this machine does not have it"));
+    }
+
+    /**
+     * All the text, unpacked. A file that was empty when it was named stays so, as nothing would tell it from the next of its
+     * name.
+     */
+    InputText text() {
+        if (medium == Medium.PIPE) {
+            return new InputText(path);
+        }
+        return new InputText(path, mark.size() == 0 ? InputStream::nullInputStream : this::bytes);
     }
 
     @Override

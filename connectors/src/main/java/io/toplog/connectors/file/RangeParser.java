@@ -12,7 +12,8 @@ import io.toplog.formats.RecordParser;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,10 @@ public final class RangeParser implements BatchSupply, InputReading {
     private final Origin.File origin;
     private final @Nullable InputText stream;
     private final Lines lines;
-    private final boolean followed;
+
+    /** A plain file that is not followed. */
+    private final @Nullable FileChannel file;
+
     private long reported;
 
     /** The last line has records for which the last batch had no room. */
@@ -42,25 +46,27 @@ public final class RangeParser implements BatchSupply, InputReading {
     /** Takes a plain file's bytes from {@code tail}, if there is one. */
     RangeParser(FileRange range, @Nullable Tail tail, RecordParser parser, EventBatch batch, LongConsumer progress) {
         this.range = range;
-        followed = tail != null;
+
         this.parser = parser;
         this.batch = batch;
         this.progress = progress;
         origin = new Origin.File(range.origin());
-        stream = range.medium() == FileRange.Medium.PLAIN ? null : new InputText(range.path());
+        boolean plain = range.medium() == FileRange.Medium.PLAIN;
+        stream = plain && (tail != null || range.mark().size() > 0) ? null : range.text();
         try {
             parser.open(
                     origin,
                     range.start(),
                     () -> range.medium() == FileRange.Medium.PIPE
                             ? InputStream.nullInputStream()
-                            : FileRecords.text(range.path()));
+                            : stream == null ? range.bytes() : range.text());
+            file = stream == null && tail == null ? range.bytes().getChannel() : null;
             lines = new Lines(
                     tail != null
                             ? tail
-                            : stream == null
-                                    ? new MappedFile(Path.of(range.path()), range.diskBytes())
-                                    : new ReadAhead(stream),
+                            : file != null
+                                    ? new MappedFile(file, range.diskBytes())
+                                    : new ReadAhead(Objects.requireNonNull(stream)),
                     Lines.CHUNK_BYTES,
                     range.end());
         } catch (IOException e) {
@@ -82,13 +88,17 @@ public final class RangeParser implements BatchSupply, InputReading {
                     unfinished = !parser.parse(lines.bytes(), lines.from(), lines.length(), lines.offset(), batch);
                 }
             }
+            // A file that was emptied may have grown back, so that the lines since then were others.
+            if (!more && file != null && !range.mark().fits(file)) {
+                throw InputText.failure(range.path(), file.size() < range.mark().size() ? SHRUNK : FileRange.REPLACED);
+            }
         } catch (EOFException | InternalError e) {
             throw InputText.failure(range.path(), SHRUNK);
         } catch (IOException e) {
             throw InputText.failure(range.path(), String.valueOf(e.getMessage()));
         }
         more |= lines.isWaiting();
-        if (!more && stream == null && !followed && lines.nextOffset() < range.start() + range.diskBytes()) {
+        if (!more && file != null && lines.nextOffset() < range.start() + range.diskBytes()) {
             throw InputText.failure(range.path(), SHRUNK);
         }
         long done =

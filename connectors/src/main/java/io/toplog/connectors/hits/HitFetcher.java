@@ -3,7 +3,9 @@ package io.toplog.connectors.hits;
 import io.toplog.config.Job;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
+import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
+import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.core.StopException;
 import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Origin;
@@ -15,6 +17,7 @@ import io.toplog.formats.RecordParser;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,6 +52,7 @@ public final class HitFetcher implements SourceLookup {
     private final List<WantedHits> held = new ArrayList<>();
     private final Map<Origin, NavigableMap<Long, List<WantedHits.WantedHit>>> wanted = new LinkedHashMap<>();
     private long heldRows;
+    private final Map<String, FileRange> files = new HashMap<>();
 
     /** A winner tends to win again, in other lists and in longer windows. */
     private final Map<Position, byte[]> remembered = new LinkedHashMap<>(16, 0.75f, true);
@@ -63,6 +67,23 @@ public final class HitFetcher implements SourceLookup {
         // Live results queue behind a stream's reads, while a run that ends has nothing else to do.
         kafka = new KafkaRecords(job, Duration.ofSeconds(bounded ? 15 : 5));
         timeLimit = bounded ? Duration.ofMinutes(10) : Duration.ofSeconds(10);
+    }
+
+    /** Has the hits of these inputs read from the very files that were counted, whatever names those have by then. */
+    public HitFetcher within(List<? extends FiniteInput> inputs) {
+        for (FiniteInput input : inputs) {
+            if (input instanceof FileRange file
+                    && file.medium() != FileRange.Medium.PIPE
+                    && file.path().equals(file.origin())) {
+                files.put(file.origin(), file);
+            }
+        }
+        return this;
+    }
+
+    private String pathOf(Origin.File origin) throws IOException {
+        FileRange counted = files.get(origin.path());
+        return counted == null ? origin.path() : counted.presentPath();
     }
 
     /** Whether a list of the job shows {@code _source}. */
@@ -125,7 +146,7 @@ public final class HitFetcher implements SourceLookup {
             kafka.read(partition, offsets, deadline, receiver);
         } else if (origin instanceof Origin.File file) {
             try {
-                FileRecords.read(file.path(), offsets, receiver);
+                FileRecords.read(pathOf(file), offsets, receiver);
             } catch (IOException | StopException e) {
                 LOG.warn("Some hits have no source, as {} could not be read again: {}", file.path(), e.getMessage());
             }
@@ -137,7 +158,7 @@ public final class HitFetcher implements SourceLookup {
         return new FetchedRecord(bytes, anonymized, () -> {
             try {
                 if (origin instanceof Origin.File file) {
-                    parser.open(file, offset, () -> FileRecords.text(file.path()));
+                    parser.open(file, offset, () -> FileRecords.text(pathOf(file)));
                 } else {
                     parser.follow(origin);
                 }

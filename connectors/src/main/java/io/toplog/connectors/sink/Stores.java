@@ -7,7 +7,9 @@ import io.toplog.connectors.directory.DirectorySweep;
 import io.toplog.connectors.elasticsearch.ElasticsearchRehearsal;
 import io.toplog.connectors.elasticsearch.ElasticsearchStorage;
 import io.toplog.connectors.elasticsearch.IndexSweep;
+import io.toplog.history.erase.ForgottenValues;
 import io.toplog.history.erase.Sweep;
+import io.toplog.history.erase.UnwantedValues;
 import io.toplog.history.store.Storage;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,11 @@ public final class Stores {
 
     public static Sweep sweep(Job job, boolean writes) {
         return isDirectory(job) ? new DirectorySweep(job, writes) : new IndexSweep(job, writes);
+    }
+
+    /** What has been erased from the store, for those who read events. A store that is yet to be made has forgotten nothing. */
+    public static UnwantedValues forgotten(Job job, ForgottenValues note) throws InterruptedException {
+        return job.folder().filter(DirectoryStorage::isAbsent).isPresent() ? UnwantedValues.NONE : note.current();
     }
 
     /** Fails within seconds unless the store is there and answers. Writes nothing. */

@@ -57,10 +57,11 @@ final class Rereading implements AutoCloseable {
         RecordParser unused = new RecordParser(job, FieldLayout.of(job.lists()));
         inputs = new RereadableFiles(FileRange.whole(files));
         store = job.store() == null ? null : Stores.forReading(job);
+        ForgottenValues forgotten = store == null ? null : new ForgottenValues(store);
         explorer = new Explorer(
                 job,
                 ofKafka ? new TopicLog(job) : new FileLog(job, inputs.files(), following),
-                store == null ? () -> UnwantedValues.NONE : new ForgottenValues(store)::current,
+                () -> forgotten == null ? UnwantedValues.NONE : Stores.forgotten(job, forgotten),
                 use);
     }
 

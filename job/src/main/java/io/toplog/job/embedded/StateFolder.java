@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -142,13 +143,30 @@ public final class StateFolder implements AutoCloseable {
 
     /** The state that the next start would resume from. This changes nothing, and needs no lock. */
     public static Optional<Path> newest(Path root) throws IOException {
-        for (Path start : Files.isDirectory(root) ? starts(root) : List.<Path>of()) {
-            Optional<Path> found = newestIn(start);
-            if (found.isPresent()) {
-                return found;
+        // A running job deletes each checkpoint once it has the next, so one look can miss both.
+        Optional<Path> before = look(root);
+        for (Optional<Path> now = look(root); !now.equals(before); now = look(root)) {
+            before = now;
+        }
+        return before;
+    }
+
+    private static Optional<Path> look(Path root) throws IOException {
+        while (true) {
+            try {
+                for (Path start : Files.isDirectory(root) ? starts(root) : List.<Path>of()) {
+                    Optional<Path> found = newestIn(start);
+                    if (found.isPresent()) {
+                        return found;
+                    }
+                }
+                return Optional.empty();
+            } catch (NoSuchFileException | UncheckedIOException e) {
+                if (e instanceof UncheckedIOException wrapped && !(wrapped.getCause() instanceof NoSuchFileException)) {
+                    throw wrapped.getCause();
+                }
             }
         }
-        return Optional.empty();
     }
 
     /** Newest first. */

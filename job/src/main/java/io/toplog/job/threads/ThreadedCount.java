@@ -35,6 +35,7 @@ public final class ThreadedCount implements AutoCloseable {
     private final MemoryShares memory;
     private final List<CountShare> shares;
     private final Ranks ranks;
+    private final List<FiniteInput> read = new ArrayList<>();
     private final LongAdder bytesRead = new LongAdder();
 
     public ThreadedCount(Plan plan, int threads) {
@@ -48,6 +49,7 @@ public final class ThreadedCount implements AutoCloseable {
 
     /** Reads the inputs to their ends, and says what the lists made of them. */
     public Intake read(List<? extends FiniteInput> inputs) throws IOException, InterruptedException {
+        read.addAll(inputs);
         Queue<FiniteInput> waiting = new ConcurrentLinkedQueue<>();
         inputs.forEach(input -> waiting.addAll(input.divide(shares.size())));
         Queue<Intake> parts = new ConcurrentLinkedQueue<>();
@@ -107,7 +109,7 @@ public final class ThreadedCount implements AutoCloseable {
             closeWindows(Long.MAX_VALUE, output);
             return;
         }
-        try (HitFetcher fetcher = new HitFetcher(plan.job(), true, () -> {})) {
+        try (HitFetcher fetcher = new HitFetcher(plan.job(), true, () -> {}).within(read)) {
             closeWindows(
                     Long.MAX_VALUE,
                     new RankOutput(

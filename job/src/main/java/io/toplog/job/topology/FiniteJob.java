@@ -58,7 +58,8 @@ public final class FiniteJob implements AutoCloseable {
             throws Exception {
         SingleOutputStreamOperator<Result> ranked =
                 Topology.ranked(environment, plan, new FiniteEvents(plan.job(), plan.layout(), inputs));
-        DataStream<Tuple3<Integer, Long, byte[]>> blocks = Topology.withSources(ranked, plan.job(), true)
+        DataStream<Tuple3<Integer, Long, byte[]>> blocks = Topology.withSources(
+                        ranked, plan.job(), true, List.copyOf(inputs))
                 .map(FiniteJob::block, BLOCK)
                 .name("encode");
         if (!plan.job().alerting().isEmpty()) {

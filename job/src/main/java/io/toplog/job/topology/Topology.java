@@ -1,6 +1,7 @@
 package io.toplog.job.topology;
 
 import io.toplog.config.Job;
+import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.connectors.hits.HitFetcher;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.plan.Plan;
@@ -15,6 +16,7 @@ import io.toplog.operators.MergeStage;
 import io.toplog.operators.RankStage;
 import io.toplog.operators.ShardKeys;
 import io.toplog.operators.WireTypes;
+import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -69,8 +71,15 @@ public final class Topology {
 
     /** Reads back the records that hits show. */
     public static DataStream<Result> withSources(DataStream<Result> ranked, Job job, boolean bounded) {
+        return withSources(ranked, job, bounded, List.of());
+    }
+
+    /** The same for a run that knows its files. */
+    static DataStream<Result> withSources(
+            DataStream<Result> ranked, Job job, boolean bounded, List<? extends FiniteInput> inputs) {
         Set<String> showing = Set.copyOf(HitFetcher.listsWithSource(job).keySet());
-        return FetchStage.attach(ranked, showing, onRead -> new HitFetcher(job, bounded, onRead), bounded);
+        return FetchStage.attach(
+                ranked, showing, onRead -> new HitFetcher(job, bounded, onRead).within(inputs), bounded);
     }
 
     private static <T> SingleOutputStreamOperator<Envelope> stage(

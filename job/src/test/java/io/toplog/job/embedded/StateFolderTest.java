@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -73,6 +74,25 @@ final class StateFolderTest {
             assertThatThrownBy(() -> StateFolder.lock(root)).hasMessageContaining("another run is using the state");
         }
         StateFolder.lock(root).close();
+    }
+
+    @Test
+    void findsStateAtAnyMomentBesideAJobThatReplacesIt() throws Exception {
+        complete("start-1/job/chk-0");
+        FutureTask<Boolean> job = new FutureTask<>(() -> {
+            for (int next = 1; next < 1_500; next++) {
+                complete("start-1/job/chk-" + next);
+                Files.delete(root.resolve("start-1/job/chk-" + (next - 1) + "/_metadata"));
+                Files.delete(root.resolve("start-1/job/chk-" + (next - 1)));
+            }
+            return true;
+        });
+        new Thread(job).start();
+
+        do {
+            assertThat(StateFolder.newest(root)).isPresent();
+        } while (!job.isDone());
+        assertThat(job.get()).isTrue();
     }
 
     private Path complete(String name) throws IOException {

@@ -23,13 +23,29 @@ public final class InputText extends InputStream {
 
     private static final int COMPRESSED_BUFFER_BYTES = 64 << 10;
 
+    /** Opens the bytes as stored. */
+    @FunctionalInterface
+    public interface Opener {
+        InputStream open() throws IOException;
+    }
+
     private final String path;
+    private final Opener opener;
     private volatile @Nullable CountingInputStream raw;
     private @Nullable InputStream text;
+    private boolean cutShort;
     private StreamContent content = StreamContent.TEXT;
 
     public InputText(String path) {
+        this(
+                path,
+                () -> path.equals(STANDARD_INPUT) ? CloseShieldInputStream.wrap(System.in) : new FileInputStream(path));
+    }
+
+    /** {@code path} is for messages. */
+    public InputText(String path, Opener opener) {
         this.path = path;
+        this.opener = opener;
     }
 
     /** Whether the path can be read more than once, which a pipe cannot. */
@@ -42,6 +58,11 @@ public final class InputText extends InputStream {
                 "cannot read " + (path.equals(STANDARD_INPUT) ? "standard input" : path) + ": " + cause);
     }
 
+    /** Whether a read has failed because the archive breaks off. */
+    public boolean isCutShort() {
+        return cutShort;
+    }
+
     /** Bytes taken from the disk or pipe so far. Any thread may ask. */
     public long rawBytes() {
         CountingInputStream counted = raw;
@@ -50,8 +71,7 @@ public final class InputText extends InputStream {
 
     private InputStream text() throws IOException {
         if (text == null) {
-            raw = new CountingInputStream(
-                    path.equals(STANDARD_INPUT) ? CloseShieldInputStream.wrap(System.in) : new FileInputStream(path));
+            raw = new CountingInputStream(opener.open());
             text = new BufferedInputStream(raw, COMPRESSED_BUFFER_BYTES);
             content = StreamContent.of(text);
             if (content != StreamContent.TEXT) {
@@ -79,6 +99,7 @@ public final class InputText extends InputStream {
         try {
             return text().read(bytes, from, length);
         } catch (IOException e) {
+            cutShort = e instanceof EOFException;
             throw failure(path, cause(e));
         }
     }

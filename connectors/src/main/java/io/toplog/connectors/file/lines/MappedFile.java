@@ -7,7 +7,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,8 @@ public final class MappedFile extends InputStream {
     private boolean mappable;
 
     /** {@code expected} says about how many bytes will be read. */
-    public MappedFile(Path path, long expected) throws IOException {
-        file = FileChannel.open(path);
+    public MappedFile(FileChannel file, long expected) {
+        this.file = file;
         mappable = expected >= LEAST_BYTES;
     }
 

@@ -6,6 +6,7 @@ import io.toplog.connectors.file.FileRecords;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.kafka.client.KafkaOutput;
 import io.toplog.connectors.sink.Stores;
+import io.toplog.core.StopException;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.plan.Plan;
@@ -15,6 +16,7 @@ import io.toplog.job.cli.console.JobOptions;
 import io.toplog.job.embedded.SavedState;
 import io.toplog.job.embedded.StateFolder;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -90,13 +92,25 @@ public final class CheckCommand extends ConsoleCommand {
     }
 
     private void foretellRestart(Path folder) throws IOException {
-        Optional<Path> saved =
-                Files.exists(folder.resolve("_metadata")) ? Optional.of(folder) : StateFolder.newest(folder);
-        print(saved.map(path -> "state: " + path).orElse("state: none in " + folder + "; every list starts afresh"));
-        if (saved.isPresent()) {
+        for (Optional<Path> saved = saved(folder); saved.isPresent(); saved = saved(folder)) {
             Job streaming = jobOptions.read(console, spec.commandLine(), false, false);
-            SavedState.outlook(saved.get(), new Plan(streaming, null, 0, false)).forEach(line -> print("  " + line));
+            try {
+                List<String> outlook = SavedState.outlook(saved.get(), new Plan(streaming, null, 0, false));
+                print("state: " + saved.get());
+                outlook.forEach(line -> print("  " + line));
+                return;
+            } catch (IOException | UncheckedIOException | StopException e) {
+                // Otherwise a running job has deleted it, as it has a newer one.
+                if (saved(folder).equals(saved)) {
+                    throw e;
+                }
+            }
         }
+        print("state: none in " + folder + "; every list starts afresh");
+    }
+
+    private static Optional<Path> saved(Path folder) throws IOException {
+        return Files.exists(folder.resolve("_metadata")) ? Optional.of(folder) : StateFolder.newest(folder);
     }
 
     private void reachServers(Job job, Trial trial) throws Exception {

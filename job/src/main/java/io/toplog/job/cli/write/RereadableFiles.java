@@ -5,52 +5,34 @@ import io.toplog.core.StopException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.channels.Channels;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Inputs that are read more than once. A pipe is copied to a temporary file. */
 public final class RereadableFiles implements AutoCloseable {
 
     private final List<FileRange> files = new ArrayList<>();
-    private final List<Path> copies = new ArrayList<>();
-    private final List<String> identities = new ArrayList<>();
+    private final List<NamelessFile> copies = new ArrayList<>();
 
     public RereadableFiles(List<FileRange> inputs) throws IOException {
         for (FileRange input : inputs) {
-            FileRange file = input.medium() == FileRange.Medium.PIPE ? copy(input) : input;
-            files.add(file);
-            identities.add(identity(file));
+            files.add(input.medium() == FileRange.Medium.PIPE ? copy(input) : input);
         }
     }
 
     private FileRange copy(FileRange pipe) throws IOException {
-        Path copy = Files.createTempFile("toplog-", ".input");
-        copy.toFile().deleteOnExit();
+        NamelessFile copy = NamelessFile.create();
         copies.add(copy);
-        try (InputStream in = pipe.path().equals("-") ? System.in : new FileInputStream(pipe.path());
-                OutputStream out = Files.newOutputStream(copy)) {
-            in.transferTo(out);
+        try (InputStream in = pipe.path().equals("-") ? System.in : new FileInputStream(pipe.path())) {
+            in.transferTo(Channels.newOutputStream(copy.channel()));
         } catch (IOException e) {
             throw StopException.of(
-                    "cannot copy " + pipe.name() + " to " + copy.getParent() + " (" + e.getMessage()
+                    "cannot copy " + pipe.name() + " to " + System.getProperty("java.io.tmpdir") + " (" + e.getMessage()
                             + "): make room there, or name a file",
                     e);
         }
-        return FileRange.whole(copy.toString()).copyOf(pipe.origin());
-    }
-
-    /** Renaming changes the first part, and truncating the second. */
-    private static String identity(FileRange file) throws IOException {
-        Path path = Path.of(file.path());
-        try (InputStream in = Files.newInputStream(path)) {
-            return Files.readAttributes(path, BasicFileAttributes.class).fileKey()
-                    + Arrays.toString(in.readNBytes((int) Math.min(file.diskBytes(), 256)));
-        }
+        return FileRange.whole(copy.path().toString()).copyOf(pipe.origin());
     }
 
     public List<FileRange> files() {
@@ -59,18 +41,18 @@ public final class RereadableFiles implements AutoCloseable {
 
     /** What was counted must be what was fingerprinted. */
     void checkUnmoved() throws IOException {
-        for (int index = 0; index < files.size(); index++) {
-            if (!identity(files.get(index)).equals(identities.get(index))) {
+        for (FileRange file : files) {
+            if (!file.presentPath().equals(file.path())) {
                 throw StopException.of(
-                        "nothing was stored: " + files.get(index).name() + " was rotated during the run; run it again");
+                        "nothing was stored: " + file.name() + " was rotated during the run; run it again");
             }
         }
     }
 
     @Override
     public void close() throws IOException {
-        for (Path copy : copies) {
-            Files.deleteIfExists(copy);
+        for (NamelessFile copy : copies) {
+            copy.close();
         }
     }
 }
