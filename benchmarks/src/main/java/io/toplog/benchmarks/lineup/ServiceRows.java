@@ -77,6 +77,10 @@ final class ServiceRows extends RowFamily {
                         new AlertLatency(Task.of(large, PLAIN))),
                 new Study("query", "API, random ranges over 30 days, median", RangeQueries.MONTH),
                 new Study("query-year", "API, random ranges over a year of minutes, median", RangeQueries.YEAR),
+                new Study(
+                        "query-directory",
+                        "API, random ranges over a year of minutes in a directory, median",
+                        RangeQueries.YEAR_IN_A_DIRECTORY),
                 new Study("files", "Importing many small files", new ManyFiles(200_000)),
                 new Study(
                         "day",

@@ -5,7 +5,9 @@ import io.toplog.benchmarks.answer.CheckedMeasure;
 import io.toplog.benchmarks.answer.Disagreement;
 import io.toplog.benchmarks.answer.Top;
 import io.toplog.benchmarks.contender.Indexes;
+import io.toplog.benchmarks.contender.Outlet;
 import io.toplog.benchmarks.contender.Rig;
+import io.toplog.benchmarks.contender.StoreDirectory;
 import io.toplog.benchmarks.flink.GeneratedEvents;
 import io.toplog.benchmarks.flink.LocalJob;
 import io.toplog.benchmarks.input.Requests;
@@ -27,46 +29,44 @@ import java.util.stream.DoubleStream;
  * each until its reply is parsed. The first 50 warm the servers up. Each reply must have the right total and no gap.
  *
  * @param limits for each list, of the median in milliseconds
+ * @param directory whether the store is one, and not Elasticsearch
  */
-public record RangeQueries(int days, int perMinute, List<Top> lists, List<Integer> limits) implements Row.Method {
+public record RangeQueries(int days, int perMinute, List<Top> lists, List<Integer> limits, boolean directory)
+        implements Row.Method {
 
     private static final int RANGES_PER_RUN = 50;
     private static final Top LIST = Top.PLAIN.first(10);
 
     /** Every stored minute has its full reserve of 1,000 rows. */
-    public static final RangeQueries MONTH = new RangeQueries(30, 1_300, List.of(LIST), List.of(100));
+    public static final RangeQueries MONTH = new RangeQueries(30, 1_300, List.of(LIST), List.of(100), false);
 
     /** Minutes are small and have no bucket documents, to spare the disk; hours and days are full. */
     public static final RangeQueries YEAR = new RangeQueries(
             365,
             40,
             List.of(LIST, LIST.with(CheckedMeasure.SUM, CheckedMeasure.CARDINALITY, CheckedMeasure.MEDIAN)),
-            List.of(100, 300));
+            List.of(100, 300),
+            false);
+
+    public static final RangeQueries YEAR_IN_A_DIRECTORY =
+            new RangeQueries(YEAR.days, YEAR.perMinute, YEAR.lists, List.of(100, 100), true);
 
     private static final int STORING_SECONDS = 25;
 
     @Override
     public List<Line> measure(Row row, Rig rig, Effort effort) throws Exception {
         int minutes = (int) Math.max(180, days * 1_440 * effort.scale());
+        if (directory) {
+            try (Outlet store = new StoreDirectory(rig.newPath("store"));
+                    LocalJob job = start(rig, store, lists, minutes, perMinute)) {
+                job.awaitEnd();
+                return askAll(row, rig, effort, store, minutes);
+            }
+        }
         List<Line> lines = new ArrayList<>();
         try (Indexes indexes = Indexes.create(rig, lists)) {
             double seconds = fill(rig, equals(MONTH) ? indexes : indexes.withoutBuckets(), minutes, perMinute);
-            try (ServeProcess dashboard = ServeProcess.serve(rig, indexes)) {
-                for (int list = 0; list < lists.size(); list++) {
-                    String name = Top.name(list);
-                    Random random = new Random(1);
-                    DoubleStream millis = DoubleStream.generate(() -> ask(dashboard, name, random, minutes))
-                            .limit(RANGES_PER_RUN * (1L + effort.runs()));
-                    String work = row.work()
-                            + (lists.get(list).measures().isEmpty() ? "" : "; with sum, cardinality and percentiles");
-                    lines.add(Line.limited(
-                            row.name(),
-                            work,
-                            Effort.median(DoubleStream.of(millis.toArray()).skip(RANGES_PER_RUN)),
-                            limits.get(list),
-                            "ms"));
-                }
-            }
+            lines.addAll(askAll(row, rig, effort, indexes, minutes));
             if (equals(MONTH)) {
                 lines.add(Line.limited(
                         row.name(),
@@ -84,6 +84,27 @@ public record RangeQueries(int days, int perMinute, List<Top> lists, List<Intege
         return lines;
     }
 
+    private List<Line> askAll(Row row, Rig rig, Effort effort, Outlet store, int minutes) {
+        List<Line> lines = new ArrayList<>();
+        try (ServeProcess dashboard = ServeProcess.serve(rig, store, lists)) {
+            for (int list = 0; list < lists.size(); list++) {
+                String name = Top.name(list);
+                Random random = new Random(1);
+                DoubleStream millis = DoubleStream.generate(() -> ask(dashboard, name, random, minutes))
+                        .limit(RANGES_PER_RUN * (1L + effort.runs()));
+                String work = row.work()
+                        + (lists.get(list).measures().isEmpty() ? "" : "; with sum, cardinality and percentiles");
+                lines.add(Line.limited(
+                        row.name(),
+                        work,
+                        Effort.median(DoubleStream.of(millis.toArray()).skip(RANGES_PER_RUN)),
+                        limits.get(list),
+                        "ms"));
+            }
+        }
+        return lines;
+    }
+
     private static String megabytes(Indexes indexes, String family, int minutes) {
         String pattern = "/" + indexes.name() + "-" + family + "-*";
         indexes.search().request("POST", pattern + "/_flush", "");
@@ -94,12 +115,16 @@ public record RangeQueries(int days, int perMinute, List<Top> lists, List<Intege
         return Line.number(bytes / 1e6 * 1_440 / minutes) + " MB";
     }
 
-    static double fill(Rig rig, Indexes indexes, int minutes, int perMinute) throws Exception {
-        try (LocalJob job = indexes.start(
+    private static LocalJob start(Rig rig, Outlet store, List<Top> lists, int minutes, int perMinute) throws Exception {
+        return store.start(
                 LocalJob.environment(2, rig.newPath("state"), Map.of()),
-                Top.yaml(indexes.lists()),
+                Top.yaml(lists),
                 plan -> new GeneratedEvents(plan.job(), plan.layout(), minutes, perMinute, 1_000_000, 0.8).rewound(),
-                true)) {
+                true);
+    }
+
+    static double fill(Rig rig, Indexes indexes, int minutes, int perMinute) throws Exception {
+        try (LocalJob job = start(rig, indexes, indexes.lists(), minutes, perMinute)) {
             job.awaitEnd();
             return job.await(() -> indexes.searchWindows("{\"size\": 0}").has("hits"))
                     .seconds();

@@ -1,30 +1,5 @@
 package io.toplog.integration.store;
 
-import io.toplog.config.Job;
-import java.util.stream.IntStream;
-import io.toplog.integration.harness.Names;
-import java.io.IOException;
-import java.util.Map;
-import io.toplog.integration.harness.Slow;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
-import io.toplog.config.AdHoc;
-import java.util.Optional;
-import java.time.Duration;
-import io.toplog.integration.harness.SharedServers;
-import io.toplog.integration.harness.Toplog;
-import io.toplog.connectors.directory.DirectoryStorage;
-import java.util.function.Function;
-import io.toplog.integration.harness.FlinkRun;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.List;
-import io.toplog.config.read.JobFile;
-import io.toplog.connectors.sink.Stores;
-
 import static io.toplog.integration.store.StoredJob.at;
 import static io.toplog.integration.store.StoredJob.event;
 import static io.toplog.integration.store.StoredJob.traffic;
@@ -32,13 +7,35 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import io.toplog.config.AdHoc;
+import io.toplog.config.Job;
 import io.toplog.config.Options;
+import io.toplog.config.read.JobFile;
+import io.toplog.connectors.directory.DirectoryStorage;
+import io.toplog.connectors.sink.Stores;
 import io.toplog.history.store.Storage;
+import io.toplog.integration.harness.FlinkRun;
+import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
+import io.toplog.integration.harness.Toplog;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.concurrent.FutureTask;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,7 +62,12 @@ final class DirectoryIT {
     }
 
     private static long total(Path job) {
-        return query(job, at("00:00"), at("23:00")).succeeded().json().get(0).get("total").asLong();
+        return query(job, at("00:00"), at("23:00"))
+                .succeeded()
+                .json()
+                .get(0)
+                .get("total")
+                .asLong();
     }
 
     /** Minutes of a thousand addresses each, which take about 15 kB of the store. */
@@ -95,9 +97,12 @@ final class DirectoryIT {
                 Toplog.inThisJvm("imports", "--config", job),
                 Toplog.inThisJvm("forget", "--config", job, "--key", "A"))) {
             assertThat(outcome.exit()).isEqualTo(1);
-            assertThat(outcome.stderr()).hasLineCount(1).contains("there is no store in " + folder.resolve("store/site"));
+            assertThat(outcome.stderr())
+                    .hasLineCount(1)
+                    .contains("there is no store in " + folder.resolve("store/site"));
         }
-        assertThat(Toplog.inThisJvm("check", "--config", job).succeeded().stdout()).contains("directory: can be written");
+        assertThat(Toplog.inThisJvm("check", "--config", job).succeeded().stdout())
+                .contains("directory: can be written");
         assertThat(Toplog.inThisJvm("lines", log, "--config", job, "--from", at("10:00"), "--to", at("11:00"))
                         .succeeded()
                         .stdout())
@@ -111,7 +116,8 @@ final class DirectoryIT {
         Path log = log(traffic("10:00", "10:01", "192.0.2."));
         try (FlinkRun unused = new FlinkRun()) {
             for (Toplog.Outcome outcome : List.of(
-                    Toplog.inThisJvm("run", "--config", job), Toplog.inThisJvm("run", log, "--write", "--config", job))) {
+                    Toplog.inThisJvm("run", "--config", job),
+                    Toplog.inThisJvm("run", log, "--write", "--config", job))) {
                 assertThat(outcome.exit()).isEqualTo(2);
                 assertThat(outcome.stderr()).hasLineCount(1).contains("cannot be used under flink run");
             }
@@ -147,11 +153,14 @@ final class DirectoryIT {
                 beside.putNote("note", "text");
                 assertThat(all(folder.resolve("store")))
                         .hasSize(5)
-                        .allSatisfy(path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
-                                .isEqualTo(Files.isDirectory(path) ? "rwx------" : "rw-------"));
+                        .allSatisfy(
+                                path -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+                                        .isEqualTo(Files.isDirectory(path) ? "rwx------" : "rw-------"));
             }
             while (imports.stream().anyMatch(running -> running.handle().isAlive())) {
-                assertThat(total(job) % 1_800).as("an import shows whole or not at all").isZero();
+                assertThat(total(job) % 1_800)
+                        .as("an import shows whole or not at all")
+                        .isZero();
                 Thread.sleep(200);
             }
             imports.forEach(running -> running.awaitExit().succeeded());
@@ -167,12 +176,15 @@ final class DirectoryIT {
         Path job = job(
                 "aggregations: {top: {topk: {field: ip}, aggs: {line: {top_hits: {size: 1, sort: bytes, _source: true}}}}}\n");
         List<String> lines = new ArrayList<>(traffic("10:00", "12:00", "192.0.2."));
-        IntStream.range(0, 120).forEach(minute -> lines.add(event(at("10:00").plusSeconds(60L * minute), "203.0.113.77", 1)));
+        IntStream.range(0, 120)
+                .forEach(minute -> lines.add(event(at("10:00").plusSeconds(60L * minute), "203.0.113.77", 1)));
         // As a dashboard does, this keeps the write-ahead log from being deleted.
         try (Storage beside = open(job, Stores::forImport)) {
             beside.putNote("note", "text");
             Toplog.inThisJvm("run", log(lines), "--write", "--config", job).succeeded();
-            assertThat(Toplog.inThisJvm("forget", "--config", job, "--key", "203.0.113.77", "--dry-run").succeeded().stdout())
+            assertThat(Toplog.inThisJvm("forget", "--config", job, "--key", "203.0.113.77", "--dry-run")
+                            .succeeded()
+                            .stdout())
                     .containsPattern("top +124");
             assertThat(bytesOfStore()).contains("203.0.113.77");
 
@@ -186,34 +198,49 @@ final class DirectoryIT {
 
     /** Read by another process, since closing a file would drop the locks that this one has on it. */
     private String bytesOfStore() throws IOException {
-        Process cat = new ProcessBuilder("sh", "-c", "cat store/site/*").directory(folder.toFile()).start();
+        Process cat = new ProcessBuilder("sh", "-c", "cat store/site/*")
+                .directory(folder.toFile())
+                .start();
         return new String(cat.getInputStream().readAllBytes(), ISO_8859_1);
     }
 
     @Test
     void retentionGivesTheRoomBack() throws Exception {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MINUTES);
-        Toplog.inThisJvm("run", log(busy(now.minus(Duration.ofDays(40)), 100)), "--write", "--config", job(LIST)).succeeded();
+        Toplog.inThisJvm("run", log(busy(now.minus(Duration.ofDays(40)), 100)), "--write", "--config", job(LIST))
+                .succeeded();
         Path file = folder.resolve("store/site/results.db");
         long before = Files.size(file);
 
         Path job = job(LIST + "sink: {directory: {path: store, retention: 2d}}\n");
-        Toplog.inThisJvm("run", log(busy(now.minus(Duration.ofHours(3)), 2)), "--write", "--config", job).succeeded();
+        Toplog.inThisJvm("run", log(busy(now.minus(Duration.ofHours(3)), 2)), "--write", "--config", job)
+                .succeeded();
 
         assertThat(Files.size(file)).isLessThan(before / 4);
-        assertThat(query(job, "now-50d", "now").succeeded().json().get(0).get("total").asLong()).isEqualTo(2_000);
+        assertThat(query(job, "now-50d", "now")
+                        .succeeded()
+                        .json()
+                        .get(0)
+                        .get("total")
+                        .asLong())
+                .isEqualTo(2_000);
     }
 
     @Test
     void aFullDiskStopsAnImportAndHoldsAStreamBack() throws Exception {
         Path disk = Files.createDirectory(folder.resolve("store"));
         assumeTrue(
-                new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk.toString()).start().waitFor() == 0,
+                new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk.toString())
+                                .start()
+                                .waitFor()
+                        == 0,
                 "skipped: needs the right to mount");
         try {
             Path job = job(LIST);
-            Toplog.inThisJvm("run", log(traffic("09:00", "10:00", "192.0.2.")), "--write", "--config", job).succeeded();
-            Path filler = Files.write(disk.resolve("filler"), new byte[(int) disk.toFile().getUsableSpace() - (600 << 10)]);
+            Toplog.inThisJvm("run", log(traffic("09:00", "10:00", "192.0.2.")), "--write", "--config", job)
+                    .succeeded();
+            Path filler = Files.write(
+                    disk.resolve("filler"), new byte[(int) disk.toFile().getUsableSpace() - (600 << 10)]);
             Path large = log(busy(at("10:00"), 100));
 
             Toplog.Outcome refused = Toplog.inThisJvm("run", large, "--write", "--config", job);
@@ -223,7 +250,8 @@ final class DirectoryIT {
             assertThat(total(job)).isEqualTo(1_800);
 
             try (DirectoryStorage stream = (DirectoryStorage) open(job, Stores::forStream)) {
-                FutureTask<Boolean> write = new FutureTask<>(() -> stream.swapNote("large", Optional.empty(), "x".repeat(1 << 20)));
+                FutureTask<Boolean> write =
+                        new FutureTask<>(() -> stream.swapNote("large", Optional.empty(), "x".repeat(1 << 20)));
                 new Thread(write).start();
                 while (stream.counters().get("sinkRetries").sum() == 0 && !write.isDone()) {
                     Thread.sleep(10);
@@ -243,7 +271,8 @@ final class DirectoryIT {
     void aKilledImportOfAPipeLeavesNothingInTheTemporaryFolder() throws Exception {
         Path temporary = Files.createDirectory(folder.resolve("tmp"));
         Path pipe = folder.resolve("pipe");
-        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor())
+                .isZero();
         Path job = job(LIST);
         byte[] lines = (String.join("\n", busy(at("10:00"), 10)) + "\n").getBytes(ISO_8859_1);
 
@@ -258,7 +287,11 @@ final class DirectoryIT {
         }
         assertThat(temporary).isEmptyDirectory();
 
-        Toplog.command("run", "-", "--write", "--config", job).stdin(lines).env("TMPDIR", temporary.toString()).run().succeeded();
+        Toplog.command("run", "-", "--write", "--config", job)
+                .stdin(lines)
+                .env("TMPDIR", temporary.toString())
+                .run()
+                .succeeded();
         assertThat(total(job)).isEqualTo(10_000);
     }
 
@@ -287,19 +320,36 @@ final class DirectoryIT {
                     Toplog.Outcome answer = query(job, start, "now");
                     return answer.exit() == 0
                             && answer.json().get(0).get("total").asLong() == before + 1_300
-                            && Toplog.inThisJvm("bans", "--config", job).stdout().contains(banned);
+                            && Toplog.inThisJvm("bans", "--config", job)
+                                    .stdout()
+                                    .contains(banned);
                 });
                 for (int look = 0; look < 10; look++) {
-                    Toplog.inThisJvm("check", "--config", job, "--state", folder.resolve("store/site/state"), log(busy(minute, 1))).succeeded();
+                    Toplog.inThisJvm(
+                                    "check",
+                                    "--config",
+                                    job,
+                                    "--state",
+                                    folder.resolve("store/site/state"),
+                                    log(busy(minute, 1)))
+                            .succeeded();
                 }
                 Thread.sleep(random.nextInt(500));
                 assertThat(run.kill().stderr()).contains(round == 0 ? "with new state in" : "resuming from");
             }
-            assertThat(query(job, start, "now").succeeded().json().get(0).get("total").asLong()).isEqualTo(before + 1_300);
+            assertThat(query(job, start, "now")
+                            .succeeded()
+                            .json()
+                            .get(0)
+                            .get("total")
+                            .asLong())
+                    .isEqualTo(before + 1_300);
         }
 
-        assertThat(Toplog.inThisJvm("bans", "--config", job).stdout()).contains("203.0.113.0", "203.0.113.1", "203.0.113.2");
-        assertThat(Toplog.inThisJvm("alerts", "--config", job).succeeded().stdout()).contains("flood");
+        assertThat(Toplog.inThisJvm("bans", "--config", job).stdout())
+                .contains("203.0.113.0", "203.0.113.1", "203.0.113.2");
+        assertThat(Toplog.inThisJvm("alerts", "--config", job).succeeded().stdout())
+                .contains("flood");
         assertThat(all(temporary)).noneMatch(path -> path.toString().contains("sqlite"));
     }
 }
