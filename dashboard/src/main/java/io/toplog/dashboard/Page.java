@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.toplog.dashboard.http.HttpReply;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -27,6 +28,15 @@ final class Page {
             }
             String type = requireNonNull(TYPES.get(name.substring(name.indexOf('.') + 1)));
             return new HttpReply(HttpURLConnection.HTTP_OK, type, new String(in.readAllBytes(), UTF_8));
+        }
+    }
+
+    /** One that the page is known to have, with the line ends that a browser would give it. */
+    static String text(String path) {
+        try (InputStream in = requireNonNull(Page.class.getResourceAsStream("page" + path), path)) {
+            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

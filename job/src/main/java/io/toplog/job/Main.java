@@ -9,6 +9,7 @@ import io.toplog.job.cli.ForgetCommand;
 import io.toplog.job.cli.ImportsCommand;
 import io.toplog.job.cli.LinesCommand;
 import io.toplog.job.cli.QueryCommand;
+import io.toplog.job.cli.ReportCommand;
 import io.toplog.job.cli.SchemaCommand;
 import io.toplog.job.cli.ServeCommand;
 import io.toplog.job.cli.check.CheckCommand;
@@ -131,6 +132,7 @@ public final class Main {
         commands.put("alerts", () -> new AlertsCommand(console));
         commands.put("bans", () -> new BansCommand(console));
         commands.put("serve", () -> new ServeCommand(console));
+        commands.put("report", () -> new ReportCommand(console));
         commands.put("schema", () -> new SchemaCommand(console));
         commands.put("completion", AutoComplete.GenerateCompletion::new);
         return commands;

@@ -14,6 +14,7 @@ import io.toplog.history.question.NamedTexts;
 import io.toplog.history.question.Narrowing;
 import io.toplog.history.question.QuestionException;
 import io.toplog.history.question.QuestionForm;
+import java.net.HttpURLConnection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -74,7 +75,10 @@ final class FileSource implements AnswerSource {
 
     @Override
     public Optional<HttpReply> refusal(NamedTexts texts) {
-        return exploring.allows(texts) ? Optional.empty() : Optional.of(exploring.refusal());
+        return exploring.allows(texts)
+                ? Optional.empty()
+                : Optional.of(HttpReply.error(
+                        HttpURLConnection.HTTP_FORBIDDEN, "give the token of the link that toplog serve printed"));
     }
 
     @Override

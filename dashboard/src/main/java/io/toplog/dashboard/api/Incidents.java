@@ -32,7 +32,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** The alerts that fire now or fired in some time, and the bans that hold now. */
-final class Incidents {
+public final class Incidents {
 
     private static final int MOST_TOLD = 100;
 
@@ -52,11 +52,11 @@ final class Incidents {
     }
 
     /** Where no rule is judged. */
-    static Incidents none(Job job) {
+    public static Incidents none(Job job) {
         return new Incidents(job.withLists(job.lists()), List.of(), List.of());
     }
 
-    static Incidents read(Job job, Storage storage, Interval time, long now) throws InterruptedException {
+    public static Incidents read(Job job, Storage storage, Interval time, long now) throws InterruptedException {
         if (job.alerting().isEmpty()) {
             return none(job);
         }

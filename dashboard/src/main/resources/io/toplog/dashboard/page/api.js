@@ -1,9 +1,13 @@
 // Asks the server, once or again and again.
 
 import { absolute, query } from "./address.js";
+import { isOfFilesAlone } from "./explore/narrowing.js";
 import { currentToken } from "./explore/token.js";
+import { withTimes } from "./replies.js";
 
 const AFTER_FAILURE = 1000;
+
+let hasRead = false;
 
 /** A request that failed. The status is 0 when the server did not answer. */
 export class Failure extends Error {
@@ -11,23 +15,6 @@ export class Failure extends Error {
     super(message);
     this.status = status;
   }
-}
-
-/** The fields that hold times, which the page takes as milliseconds since the epoch. */
-const TIME = /^(now|from|to|since|until|window_(start|end)|\w+_(at|from|since|until))$/;
-
-/** Events' own fields and sub-aggregations, which users name, may have such names too. They lie in these. */
-const FOREIGN = new Set(["buckets", "bucket", "hits", "parents"]);
-
-function withTimes(node) {
-  for (const [name, value] of Object.entries(node)) {
-    if (typeof value === "string" && TIME.test(name)) {
-      node[name] = Date.parse(value);
-    } else if (value && typeof value === "object" && !FOREIGN.has(name)) {
-      withTimes(value);
-    }
-  }
-  return node;
 }
 
 export async function get(resource, parameters, signal, patience = 45_000) {
@@ -50,8 +37,10 @@ export async function get(resource, parameters, signal, patience = 45_000) {
  * only while it is asked.
  */
 export async function read(resource, parameters, signal, hearPart) {
+  // Files are read once, as the server starts, and their first numbers are worth showing at once.
   for (;;) {
-    const reply = await get(resource, { ...parameters, within: "1s" }, signal);
+    const reply = await get(resource, { ...parameters, within: isOfFilesAlone() && !hasRead ? "250ms" : "1s" }, signal);
+    hasRead ||= !reply.reading;
     if (!reply.reading) {
       return reply;
     }

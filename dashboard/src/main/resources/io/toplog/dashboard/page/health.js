@@ -2,7 +2,7 @@
 
 import { LIVE, OVERVIEW, addressFlaws, currentView, linkTo } from "./address.js";
 import { byId, element, link, mark, show } from "./dom.js";
-import { isRefusal } from "./explore/chips.js";
+import { isLocked, isRefusal } from "./explore/chips.js";
 import { STOPPED_AFTER, isRunning, linkToSpan } from "./period.js";
 import { REJECTED } from "./text/lists.js";
 import { count } from "./text/numbers.js";
@@ -51,6 +51,9 @@ export function condition({ job, status, statusFailure, failure, shown, amissUnt
 export const isWell = (status, job) => ofJob(status, job).tone === "live";
 
 function ofJob(status, job) {
+  if (job.files_alone) {
+    return state("live", "Following");
+  }
   const { now, updated_at: written, counted_at: counted, rejected_at: rejected, heartbeat_at: beat, data_until: until } = status;
   if (status.writes_blocked) {
     return state("bad", "Blocked", "Elasticsearch blocks writes.", "That is mostly because its disk is nearly full. ",
@@ -88,6 +91,9 @@ function ofJob(status, job) {
 
 function ofFailure(failure) {
   const { status, message } = failure;
+  if (isLocked(failure)) {
+    return state("warning", "Locked", "This page needs its token.", "Open the link that ", code("toplog serve"), " printed last, or paste it above.");
+  }
   if (isRefusal(failure)) {
     return state("warning", "Not answered", "This cannot be answered as it is asked.", "The reason is given above, with the filters.");
   }

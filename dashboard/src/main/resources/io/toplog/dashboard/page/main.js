@@ -2,11 +2,10 @@
 
 import { OVERVIEW, currentView, go, linkTo, onNavigation, switchZone } from "./address.js";
 import { Failure, get, polling, read } from "./api.js";
-import { toggleLayer } from "./chart/chart.js";
-import { isDragging } from "./chart/pointer.js";
+import { isDragging, toggleLayer } from "./chart/chart.js";
 import { byId } from "./dom.js";
 import { editFilter, startChips } from "./explore/chips.js";
-import { filtersInForce, withFields } from "./explore/narrowing.js";
+import { filtersInForce, offerExploring, withFields } from "./explore/narrowing.js";
 import { isWell } from "./health.js";
 import { startKeyboard } from "./keyboard.js";
 import { askForRange, isOpen, linkToShare, moves } from "./period.js";
@@ -14,7 +13,7 @@ import { ROWS_AT_A_TIME, mainRecords, render } from "./screen.js";
 import { currentList, linkToChoice, stepList } from "./sidebar.js";
 import { copy, copyRecords, download } from "./table/export.js";
 import { keyText } from "./text/keys.js";
-import { HOUR, SECOND, iso } from "./text/times.js";
+import { HOUR, SECOND, iso, zoneId } from "./text/times.js";
 import { switchTheme } from "./theme.js";
 import { toggleAlerts } from "./views/alerts.js";
 
@@ -84,17 +83,18 @@ async function askForView(signal) {
   // After a failure the server may be back with another job file.
   if (!state.job || state.failure) {
     state.job = await get("lists", {}, signal);
+    offerExploring(state.job);
   }
   const view = currentView();
   const list = currentList(lists());
-  const time = { from: view.from, to: view.to, window: view.window, at: view.at };
+  const time = { from: view.from, to: view.to, window: view.window, at: view.at, zone: zoneId() };
   const filter = filtersInForce(view);
   const charted = { ...time, filter, compare: view.compare, context: view.explain || !view.from ? "true" : null };
   if (view.list && !list) {
     throw new Failure(404, `the job has no list named "${view.list}"`);
   }
   const named = list?.added ? { field: list.added } : { list: list?.name };
-  const reply = await (view.q ? get("search", { ...time, q: view.q }, signal)
+  const reply = await (view.q ? read("search", { ...time, q: view.q }, signal, hearPart)
     : view.requests ? read("lines", { ...time, filter, size: view.size }, signal, hearPart)
     : list ? read("view", { ...charted, ...named, key: view.key, show: view.show, size: view.size }, signal, hearPart)
     : read("overview", { ...charted, field: view.field }, signal, hearPart));
@@ -118,7 +118,7 @@ const refreshView = polling(askForView, (shown, failure, next) => {
 const refreshExplanation = polling(
   (signal) => {
     const { view, reply } = state.shown;
-    const question = { from: iso(reply.window_start), to: iso(reply.window_end), compare: reply.compare, filter: filtersInForce(view) };
+    const question = { from: iso(reply.window_start), to: iso(reply.window_end), compare: reply.compare, filter: filtersInForce(view), zone: zoneId() };
     return read("explain", question, signal, ({ reading }) => {
       state.explanation = state.explanation?.reply ? state.explanation : { reading };
       draw();
@@ -195,7 +195,10 @@ const actions = {
     due = performance.now();
     refreshView();
   },
-  zone: switchZone,
+  zone: () => {
+    switchZone();
+    refreshView();
+  },
 };
 
 function act(name, control) {

@@ -2,9 +2,10 @@
 
 import { LIVE, absolute, currentView, go, linkTo } from "./address.js";
 import { byId, element, hint, mark, show } from "./dom.js";
+import { isOfFilesAlone } from "./explore/narrowing.js";
 import { lacksEvents, sourceMark, sourceNotes } from "./explore/source.js";
 import { plural } from "./text/numbers.js";
-import { DAY, HOUR, MINUTE, SECOND, clock, fromWallClock, iso, span, spanOf, wallClock, zoneId, zoneName } from "./text/times.js";
+import { DAY, HOUR, MINUTE, SECOND, clock, fromWallClock, isWholeDays, iso, moved, span, spanOf, wallClock, zoneId, zoneName } from "./text/times.js";
 
 const LENGTHS = { "15m": 15 * MINUTE, "1h": HOUR, "6h": 6 * HOUR, "24h": DAY, "7d": 7 * DAY, "30d": 30 * DAY };
 const SHIFTS = { "1d": DAY, "7d": 7 * DAY };
@@ -17,7 +18,9 @@ export const isRunning = (status) => status?.now - status?.heartbeat_at <= STOPP
 
 export const PRESETS = Object.keys(LENGTHS);
 
-export const linkToPreset = (preset) => linkTo({ ...LIVE, from: preset ? `now-${preset}` : null });
+const liveFrom = () => (isOfFilesAlone() ? "now-5m" : null);
+
+export const linkToPreset = (preset) => linkTo({ ...LIVE, from: preset ? `now-${preset}` : liveFrom() });
 
 export const linkToSpan = (from, to, explain = null) => linkTo({ ...LIVE, from: iso(from), to: iso(to), explain });
 
@@ -40,7 +43,7 @@ function allTime(lists, status) {
   return { from: iso(Math.max(status.data_from, until - 0.99 * longestRange(lists))), to: isRunning(status) ? null : iso(until) };
 }
 
-export const linkToAll = (lists, status) => status?.data_from && status.data_until && linkTo({ ...LIVE, ...allTime(lists, status) });
+export const linkToAll = (lists, status) => (isOfFilesAlone() ? linkTo(LIVE) : status?.data_from && status.data_until && linkTo({ ...LIVE, ...allTime(lists, status) }));
 
 const presetOf = (view) => ((view.to ?? "now") !== "now" ? undefined : PRESETS.find((preset) => view.from === `now-${preset}`));
 
@@ -52,7 +55,7 @@ export const isOpen = (reply, now) => !reply.final || reply.window_end > now;
 export function showRanges(lists, view, status) {
   const longest = longestRange(lists);
   const option = (text, href, chosen, title) => element("a", { class: "button", href, "aria-current": chosen && "true", title }, text);
-  const live = !view.from && !view.at && !view.window;
+  const live = view.from === liveFrom() && !view.to && !view.at && !view.window;
   const preset = presetOf(view);
   const toAll = linkToAll(lists, status);
   const all = toAll === linkTo({ explain: null });
@@ -62,7 +65,7 @@ export function showRanges(lists, view, status) {
     PRESETS.map((each) => (LENGTHS[each] <= longest
       ? option(each, linkToPreset(each), each === preset)
       : option(each, null, false, "This needs a larger window in the job file"))),
-    option("All", toAll, all, "All that is stored"),
+    option("All", toAll, all, isOfFilesAlone() ? "All that the files have" : "All that is stored"),
     element("button", { "data-action": "custom", "aria-current": !live && !preset && !all && "true" }, "Custom"),
   );
 }
@@ -83,8 +86,8 @@ export function showPeriod({ view, reply }, current, showsGaps) {
   );
   show(
     byId("moves"),
-    step("earlier", "‹", "Earlier", linkToSpan(from - length, from)),
-    step("later", "›", "Later", hasLater && linkToSpan(to, to + length)),
+    step("earlier", "‹", "Earlier", linkToSpan(...moved(from, to, -1))),
+    step("later", "›", "Later", hasLater && linkToSpan(...moved(from, to, 1))),
     step("wider", "Zoom out", "Show twice the time", linkToSpan(...wider)),
     moves(view) && step("pin", "Pin", "Stop the range from moving with time", pinned(reply)),
     element("button", { "data-action": "copyLink", title: "Copy a link to this very time (L)" }, "Copy link"),
@@ -103,7 +106,7 @@ function showComparison(reply, length) {
     const names = { previous: "the time before", "1d": "a day earlier", "7d": "a week earlier" };
     show(choice, Object.entries({ [reply.compare]: `${reply.compare} earlier`, ...names })
       .sort(([one], [other]) => (one === "previous" ? -1 : other === "previous" ? 1 : one.localeCompare(other)))
-      .map(([value, text]) => element("option", { value, disabled: SHIFTS[value] < length && "" }, text)));
+      .map(([value, text]) => element("option", { value, disabled: SHIFTS[value] + (isWholeDays(reply.window_start, reply.window_end) ? HOUR : 0) < length && "" }, text)));
     choice.value = reply.compare;
   }
 }
@@ -144,12 +147,13 @@ export function askForRange(from, to, job) {
   form.oninput = form.onchange = () => {
     const [start, end] = chosen();
     form.elements.to.setCustomValidity(start >= end ? "The end must be after the start." : "");
-    show(byId("custom-zone"), start < end && `${span(start, end)}, `, zoneName(), ". The range is widened to whole windows.");
+    show(byId("custom-zone"), start < end && `${span(start, end)}, `, zoneName(), isOfFilesAlone() ? "." : ". The range is widened to whole windows.");
   };
   form.oninput();
   form.onsubmit = () => go(linkToSpan(...chosen()));
   const labels = new Set(job?.lists.flatMap((list) => list.windows.map((size) => size.label)));
   show(byId("custom-windows"), hint("Or follow the newest window of"), [...labels].map((label) =>
     element("a", { class: "button", "data-action": "close", href: linkTo({ ...LIVE, window: label }) }, label)));
+  byId("custom-windows").hidden = isOfFilesAlone();
   byId("custom").showModal();
 }

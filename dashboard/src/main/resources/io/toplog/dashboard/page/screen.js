@@ -7,8 +7,8 @@ import { LIVE, OVERVIEW, currentView, currentZone, linkTo } from "./address.js";
 import { showChart } from "./chart/chart.js";
 import { assignColours } from "./chart/palette.js";
 import { byId, element, show } from "./dom.js";
-import { isRefusal, showChips } from "./explore/chips.js";
-import { offerExploring, withFields } from "./explore/narrowing.js";
+import { isLocked, isRefusal, showChips } from "./explore/chips.js";
+import { isOfFilesAlone, offerExploring, withFields } from "./explore/narrowing.js";
 import { showReading } from "./explore/reading.js";
 import { condition, showHealth, showNotices } from "./health.js";
 import { isOpen, isRunning, showPeriod, showRanges } from "./period.js";
@@ -80,7 +80,7 @@ export function render(state) {
 function showAbsence({ failure }, { title, advice }, list) {
   const view = currentView();
   const refused = isRefusal(failure);
-  const wrong = !refused && failure?.status >= 400 && failure.status < 429;
+  const wrong = !refused && !isLocked(failure) && failure?.status >= 400 && failure.status < 429;
   const unnarrowed = linkTo({ ...((view.requests || list?.added) && OVERVIEW), filter: null, field: null });
   byId("main").dataset.view = kindOf(view, view.list);
   show(byId("title"), view.requests ? "Requests" : list ? listTitle(list) : (view.list ?? "Overview"));
@@ -89,8 +89,8 @@ function showAbsence({ failure }, { title, advice }, list) {
     byId("empty"),
     element("h2", {}, title ?? "Loading…"),
     element("p", {}, advice),
-    refused && element("a", { class: "button", href: unnarrowed }, "Show the stored lists"),
-    wrong && element("a", { class: "button", href: failure.status === 404 ? "?" : linkTo({ ...LIVE, key: null, compare: null }) }, "Show what is live"),
+    refused && element("a", { class: "button", href: unnarrowed }, isOfFilesAlone() ? "Show the lists" : "Show the stored lists"),
+    wrong && element("a", { class: "button", href: failure.status === 404 ? "?" : linkTo({ ...LIVE, key: null, compare: null }) }, isOfFilesAlone() ? "Show all the time" : "Show what is live"),
   );
 }
 

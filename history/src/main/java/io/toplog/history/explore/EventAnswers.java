@@ -315,6 +315,8 @@ public final class EventAnswers implements Answering {
         long least = LongStream.of(STEP_SECONDS)
                 .map(seconds -> seconds * 1_000)
                 .filter(step -> time.length() <= MOST_STEPS * step)
+                // A month reads better in days than in half days.
+                .filter(step -> question.zone() == null || 2 * step < DAY)
                 .findFirst()
                 .orElse((time.length() / DAY / MOST_STEPS + 1) * DAY);
         return ZoneSteps.atLeast(least, question.zone());

@@ -1,5 +1,7 @@
 package io.toplog.job.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.toplog.config.Job;
 import io.toplog.connectors.sink.Stores;
 import io.toplog.dashboard.DashboardServer;
@@ -7,6 +9,7 @@ import io.toplog.dashboard.Hosts;
 import io.toplog.history.explore.Explorer;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
+import io.toplog.job.cli.console.ConsoleCommand;
 import io.toplog.job.cli.console.Failures;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -16,30 +19,36 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Reads the options of {@code toplog serve}, and serves until the process ends or the thread is interrupted. */
 @Command(
         name = "serve",
-        description = "The live dashboard and its JSON API, from what is stored. Prints its address.",
+        description = "The live dashboard and its JSON API, of some files or of what a job stores. Prints its address.",
         footer = {
             "",
             "Examples:",
+            "  toplog serve /var/log/nginx/access.log*",
             "  toplog serve --config job.yaml",
             "  toplog serve --config job.yaml --port 9000 --allow-host top.example.com",
             "  toplog serve --config job.yaml --host 0.0.0.0 --users users.htpasswd",
             "  toplog serve --config job.yaml --explore"
         })
-public final class ServeCommand extends StoreCommand {
+public final class ServeCommand extends ConsoleCommand {
+    private static final int USUAL_PORT = 8080;
 
     private static final int LAST_PORT = 65_535;
 
     @Option(names = "--host", paramLabel = "H", description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
     private String host = "127.0.0.1";
 
-    @Option(names = "--port", paramLabel = "P", description = "0 takes a free one. Default: ${DEFAULT-VALUE}.")
-    private int port = 8080;
+    @Option(
+            names = "--port",
+            paramLabel = "P",
+            description = "0 takes a free one. Default: 8080; for files, a free one if that is taken.")
+    private @Nullable Integer port;
 
     @Option(
             names = "--allow-host",
@@ -59,8 +68,14 @@ public final class ServeCommand extends StoreCommand {
             description = "Offer filters, any field and the requests themselves, by reading the events again.")
     private boolean explore;
 
-    @Parameters(paramLabel = "FILE", description = "With --explore, read these in place of the job's topics.")
+    @Parameters(
+            paramLabel = "FILE",
+            description =
+                    "Logs to read and follow, with no store. With --config and --explore, they stand in for the job's source.")
     private List<String> files = new ArrayList<>();
+
+    @Mixin
+    private ShownJob shown = new ShownJob();
 
     public ServeCommand(Console console) {
         super(console);
@@ -68,21 +83,25 @@ public final class ServeCommand extends StoreCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        require(port >= 0 && port <= LAST_PORT, "--port must be from 0 to 65535");
+        require(port == null || (port >= 0 && port <= LAST_PORT), "--port must be from 0 to 65535");
         for (String name : allowedHosts) {
             require(Hosts.isHost(name), "--allow-host takes a name such as top.example.com, not '" + name + "'");
         }
-        require(explore || files.isEmpty(), "files go with --explore");
-        Job job = storedJob(null);
+        Job job = shown.read(files, console, spec.commandLine());
+        boolean alone =
+                files.isEmpty() ? job.store() == null && !job.files().isEmpty() : job.store() == null || !explore;
+        require(alone || job.store() != null, "the job file has no sink.directory or sink.elasticsearch to read from");
         require(
-                !explore || job.kafka() != null || !files.isEmpty(),
-                "--explore needs the events, and the job file has no source.kafka: name the files to read");
-        InetSocketAddress address = new InetSocketAddress(host, port);
+                !explore || job.hasSource() || !files.isEmpty(),
+                "--explore needs the events, and the job file has no source: name the files to read");
+        InetSocketAddress address = new InetSocketAddress(host, requireNonNullElse(port, USUAL_PORT));
         require(!address.isUnresolved(), "--host '" + host + "' is not a known address");
 
-        DashboardServer.Access access = new DashboardServer.Access(address, allowedHosts, users, proxyLogin, false);
-        try (Storage storage = Stores.forReading(job);
-                Rereading events = explore ? new Rereading(job, files, Explorer.Use.SERVING, false, console) : null;
+        DashboardServer.Access access =
+                new DashboardServer.Access(address, allowedHosts, users, proxyLogin, alone && port == null);
+        try (Storage storage = alone ? null : Stores.forReading(job);
+                Rereading events =
+                        explore || alone ? new Rereading(job, files, Explorer.Use.SERVING, false, console) : null;
                 DashboardServer server = new DashboardServer(
                         job,
                         storage,

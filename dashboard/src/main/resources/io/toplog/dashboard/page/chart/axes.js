@@ -4,11 +4,12 @@ import { DAY, HOUR, MINUTE, SECOND, bareClock, day, isNearChange, offset, offset
 
 const LABEL_WIDTH = 76;
 const LINES = 4;
+const FIRST_MONDAY = 4 * DAY;
 const STEPS = [
   [SECOND, [1, 5, 10, 15, 30]],
   [MINUTE, [1, 2, 5, 10, 15, 30]],
   [HOUR, [1, 2, 3, 6, 12]],
-  [DAY, [1, 2, 4, 7, 14, 30, 90, 365]],
+  [DAY, [1, 2, 4, 7, 14, 28, 91, 364]],
 ].flatMap(([unit, multiples]) => multiples.map((multiple) => unit * multiple));
 
 /** Each tick has its `time`, its `text`, and where the clocks change the `zone` to go below it. */
@@ -16,9 +17,10 @@ export function timeTicks(from, to, width) {
   const least = ((to - from) * LABEL_WIDTH) / Math.max(width, LABEL_WIDTH);
   const step = STEPS.find((step) => step >= least) ?? Math.ceil(least / DAY) * DAY;
   const offsets = new Set([0, 1, 2, 3, 4].map((quarter) => offset(from + ((to - from) * quarter) / 4)));
+  const origin = step % (7 * DAY) === 0 ? FIRST_MONDAY : 0;
   const times = [];
   for (const ahead of offsets) {
-    for (let time = Math.ceil((from + ahead) / step) * step - ahead; time <= to; time += step) {
+    for (let time = Math.ceil((from + ahead - origin) / step) * step - ahead + origin; time <= to; time += step) {
       if (offset(time) === ahead) {
         times.push(time);
       }

@@ -6,7 +6,7 @@ import { byId, element, show } from "../dom.js";
 import { briefLabel } from "../text/keys.js";
 import { REJECTED } from "../text/lists.js";
 import { excludes, filterText } from "./conditions.js";
-import { filtersInForce, linkWithFilters, mayExplore } from "./narrowing.js";
+import { filtersInForce, isOfFilesAlone, linkWithFilters, mayExplore } from "./narrowing.js";
 import { useToken } from "./token.js";
 
 const FORBIDDEN = 403;
@@ -16,10 +16,13 @@ const code = (text) => element("code", {}, text);
 
 const without = (values, value) => values.filter((each) => each !== value);
 
+/** Whether a server of files alone wants its token, without which it tells nothing. */
+export const isLocked = (failure) => failure?.status === FORBIDDEN && failure.message.startsWith("give the token");
+
 /** Whether a failure is due to the filters or fields, or to asking for events where that is not allowed. */
 export function isRefusal(failure) {
   const { filter, field } = currentView();
-  return failure?.status === FORBIDDEN || (failure?.status === WRONG && Boolean(filter ?? field) && /filter|field/i.test(failure.message));
+  return (failure?.status === FORBIDDEN && !isLocked(failure)) || (failure?.status === WRONG && Boolean(filter ?? field) && /filter|field/i.test(failure.message));
 }
 
 function chip(id, kind, text, content, removal) {
@@ -48,17 +51,17 @@ function remark(explore, view, failure, absent) {
     return ["bad", failure.message[0].toUpperCase(), failure.message.slice(1).replace(/\.?$/, ".")];
   }
   if (view.filter && !filtersInForce(view)) {
-    return ["", view.list === REJECTED ? "Filters do not narrow rejected records, which have no fields." : "Filters do not narrow a search, which looks in the stored lists."];
+    return ["", view.list === REJECTED ? "Filters do not narrow rejected records, which have no fields." : `Filters do not narrow a search, which looks in the ${isOfFilesAlone() ? "whole" : "stored"} lists.`];
   }
   return absent ? ["warning", `No event around this time has the field${absent.length > 1 ? "s" : ""} `, absent.map((field, place) => [place > 0 && ", ", code(field)]), "."] : [""];
 }
 
 export function showChips({ job, failure, shown }) {
   const view = currentView();
-  byId("narrowing").hidden = !job;
+  byId("narrowing").hidden = !job && !isLocked(failure);
   byId("narrowing").classList.toggle("offered", mayExplore());
   byId("filter-form").hidden = byId("field-form").hidden = !mayExplore();
-  byId("token-form").hidden = job?.explore !== "token";
+  byId("token-form").hidden = job?.explore !== "token" && !isLocked(failure);
   show(
     byId("chips"),
     view.filter?.map((filter) => filterChip(filter, view)),

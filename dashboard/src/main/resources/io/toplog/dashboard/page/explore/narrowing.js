@@ -10,7 +10,15 @@ const ICONS = { Filter: "M2.5 3.5h11l-4.2 5v4.2l-2.6-1.2v-3z", Exclude: "M8 2.5a
 
 let offered = false;
 
-export const offerExploring = (job) => (offered = job?.explore === "on");
+let alone = false;
+
+export function offerExploring(job) {
+  offered = job?.explore === "on";
+  alone = Boolean(job?.files_alone);
+}
+
+/** There is no store and no job, and a view that names no time is of all the files' time. */
+export const isOfFilesAlone = () => alone;
 
 export const mayExplore = () => offered;
 

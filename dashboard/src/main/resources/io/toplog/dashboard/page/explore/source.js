@@ -3,11 +3,11 @@
 import { mark } from "../dom.js";
 import { count, plural } from "../text/numbers.js";
 import { moment } from "../text/times.js";
-import { mayExplore } from "./narrowing.js";
+import { isOfFilesAlone, mayExplore } from "./narrowing.js";
 
 export const SOURCES = { kafka: "Kafka", files: "the files" };
 
-export const sourceMark = ({ source }) => (source
+export const sourceMark = ({ source }) => !isOfFilesAlone() && (source
   ? mark("", `From ${SOURCES[source]}`, "The events of exactly this time were read again.")
   : mayExplore() && mark("", "From the stored lists", "The job counted these as the events came."));
 

@@ -6,7 +6,7 @@ import { keyActions } from "../explore/narrowing.js";
 import { changeLabel } from "../text/changes.js";
 import { keyId, keyLabel, parts } from "../text/keys.js";
 import { ranked, rankedText, unitTitle } from "../text/lists.js";
-import { share } from "../text/numbers.js";
+import { share, sized } from "../text/numbers.js";
 import { moment } from "../text/times.js";
 import { bar } from "./sheet.js";
 
@@ -52,7 +52,7 @@ export function amountColumn(list, kind = "amount number", ranks = true) {
     title: unitTitle(list),
     kind,
     sort: ["amount", ({ bucket }) => ranked(bucket)],
-    cell: ({ bucket }, rows) => rankedText(bucket, ranks && bucket.max_error > 0 ? rows.map((row) => row.bucket) : []),
+    cell: ({ bucket }, rows) => sized(ranked(bucket), list.weight, rankedText(bucket, ranks && bucket.max_error > 0 ? rows.map((row) => row.bucket) : [])),
     fields: ["doc_count", list.weight && "weight", "max_error", "certain"].filter(Boolean).map(raw),
   };
 }

@@ -5,8 +5,8 @@ import { colourOf } from "../chart/palette.js";
 import { element, link } from "../dom.js";
 import { amountText, comparisonNote, speaksFor } from "../text/changes.js";
 import { keyId, keyLabel, keyText } from "../text/keys.js";
-import { sortName } from "../text/lists.js";
-import { bounds, count, measure, share } from "../text/numbers.js";
+import { sortName, unitTitle } from "../text/lists.js";
+import { bounds, count, measure, share, sized } from "../text/numbers.js";
 import { amountColumn, byKey, changeColumn, keyColumn, rankColumn, shareColumn } from "./columns.js";
 import { PARTLY_COVERED, isPartlyCovered, measures } from "./measures.js";
 
@@ -34,7 +34,7 @@ export function rankingSheet(list, result) {
     portion,
     list.min_share && subnetsColumn,
     comparison && changeColumn(comparison, ({ bucket }) => (speaksFor(comparison, moverOf(bucket.key), bucket) ? moverOf(bucket.key) : undefined)),
-    list.weight && eventsColumn,
+    list.weight && { ...eventsColumn, title: unitTitle({ noun: list.noun }) },
     ...numbers.filter((number) => !number.ranks).map(measureColumn),
     ...list.aggs.filter((agg) => agg.type === "topk").map(leaderColumn),
   ].filter(Boolean);
@@ -45,7 +45,7 @@ export function rankingSheet(list, result) {
     nothing: result.total > 0 ? "No key has enough to be listed." : result.missing_count === 0 ? "None in this time." : "No event had a key.",
     footer: result.other > 0 && new Map([
       [key, "All other keys"],
-      [amount, `${inexact ? "≤ " : ""}${count(result.other)}`],
+      [amount, sized(result.other, list.weight, `${inexact ? "≤ " : ""}${count(result.other)}`)],
       [portion, share(result.other, result.total, inexact && "≤")],
     ]),
     notes: [
@@ -113,19 +113,18 @@ const subnetsColumn = {
 };
 
 const eventsColumn = {
-  title: "Events",
   kind: "number",
   sort: ["doc_count", ({ bucket }) => bucket.doc_count],
   cell: ({ bucket }) => `${bucket.max_error > 0 ? "≥ " : ""}${count(bucket.doc_count)}`,
 };
 
-function measureColumn({ name, means, value, text, range, ranks }) {
+function measureColumn({ agg, name, means, value, text, range, ranks }) {
   return {
     title: name,
     hint: means,
     kind: ranks ? "amount number" : "number",
     sort: [`aggs.${name}`, ({ bucket }) => value(bucket)],
-    cell: ({ bucket }) => [text(bucket), range(bucket) && element("small", {}, range(bucket))],
+    cell: ({ bucket }) => [agg.type === "cardinality" ? text(bucket) : sized(value(bucket), agg.field, text(bucket)), range(bucket) && element("small", {}, range(bucket))],
     fields: [[name, ({ bucket }) => value(bucket)]],
   };
 }

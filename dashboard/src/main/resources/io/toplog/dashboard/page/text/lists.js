@@ -4,10 +4,10 @@ import { amount, bounds, count, overlap } from "./numbers.js";
 
 export const REJECTED = "_rejected";
 
-export const listTitle = (list) => (list.name === REJECTED ? "Rejected records" : (list.added ?? list.name));
+export const listTitle = (list) => (list.name === REJECTED ? "Rejected records" : (list.title ?? list.added ?? list.name));
 
 /** What the list counts: events, or the field that it is weighted by. */
-export const unit = (list) => (list.name === REJECTED ? "records" : (list.weight ?? "events"));
+export const unit = (list) => (list.name === REJECTED ? "records" : (list.weight ?? list.noun ?? "events"));
 
 export const unitTitle = (list) => unit(list)[0].toUpperCase() + unit(list).slice(1);
 
@@ -29,6 +29,9 @@ export const sortName = (list) => `${list.sort}${list.sort_percent === undefined
 
 /** Describes a list or a sub-aggregation. */
 export function describe(list) {
+  if (list.about) {
+    return list.about;
+  }
   if (list.name === REJECTED) {
     return "Not counted, by reason";
   }

@@ -1,5 +1,7 @@
 // Spells numbers. A bound is never rounded in the direction that would make it false.
 
+import { element } from "../dom.js";
+
 const AMOUNT = new Intl.NumberFormat("en-US", { maximumFractionDigits: 6 });
 const SHORT = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 const MEASURE = Object.fromEntries(["halfExpand", "floor", "ceil"].map((roundingMode) => [
@@ -32,6 +34,15 @@ const PREFIXES = { K: "k", B: "G" };
 /** For an axis of this unit. A B for billions would read as bytes. */
 export const short = (value, unit) => SHORT.format(value).replace(/[A-Z]$/, (letter) =>
   (/byte/i.test(unit) ? `${PREFIXES[letter] ?? letter}B` : letter.replace("B", "bn")));
+
+let inSizes = false;
+
+export const preferSizes = () => (inSizes = true);
+
+/** The `text` of a value of this field. Where sizes are preferred, an exact number of bytes reads as 75.5 MB, with all its digits in a tooltip. */
+export const sized = (value, field, text = count(value)) => (inSizes && /byte/i.test(field ?? "") && typeof value === "number" && text === count(value)
+  ? element("span", { title: `${text} bytes` }, short(value, field).replace(/\D*$/, (letters) => ` ${letters || "B"}`))
+  : text);
 
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -8,6 +8,7 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const CALENDAR = [[30 * DAY, "month"], [7 * DAY, "week"]];
 const UNITS = [[DAY, "day"], [HOUR, "hour"], [MINUTE, "minute"], [SECOND, "second"], [1, "millisecond"]];
 
 /** The name by which any browser knows the zone. */
@@ -43,6 +44,17 @@ export function fromWallClock(text) {
   return real.length > 0 ? real : moments.slice(0, 1);
 }
 
+const isMidnight = (time) => wallClock(time).slice(0, 10) !== wallClock(time - 1).slice(0, 10);
+
+export const isWholeDays = (from, to) => isMidnight(from) && isMidnight(to);
+
+/** The time of the same length, so many `times` later. Whole days stay whole days, however many hours they have. */
+export function moved(from, to, times) {
+  const days = Math.round((to - from) / DAY) * times;
+  const date = (time) => new Date(Date.parse(wallClock(time).slice(0, 10)) + days * DAY).toISOString().slice(0, 19);
+  return [from, to].map((time) => (isWholeDays(from, to) ? fromWallClock(date(time))[0] : time + (to - from) * times));
+}
+
 export function offsetText(time) {
   const minutes = offset(time) / MINUTE;
   return `${minutes < 0 ? "−" : "+"}${new Date(Math.abs(minutes) * MINUTE).toISOString().slice(11, 16)}`;
@@ -56,9 +68,9 @@ export const bareClock = (time, seconds) => wallClock(time).slice(11, seconds ? 
 export const clock = (time, seconds = time % MINUTE !== 0, withOffset = isNearChange(time)) =>
   bareClock(time, seconds) + (withOffset ? ` ${offsetText(time)}` : "");
 
-export function day(time) {
+export function day(time, withYear = false) {
   const [year, month, date] = wallClock(time).slice(0, 10).split("-").map(Number);
-  return `${date} ${MONTHS[month - 1]}${year === new Date().getFullYear() ? "" : ` ${year}`}`;
+  return `${date} ${MONTHS[month - 1]}${!withYear && year === new Date().getFullYear() ? "" : ` ${year}`}`;
 }
 
 export const moment = (time) => `${day(time)}, ${clock(time, true)}`;
@@ -78,7 +90,7 @@ export const spanOf = (result) => span(result.window_start, result.window_end);
 
 /** An exact length, such as "minute" or "5 minutes", to follow "per". */
 export function per(length) {
-  const [size, unit] = UNITS.find(([size]) => length % size === 0);
+  const [size, unit] = [...CALENDAR, ...UNITS].find(([size]) => length % size === 0);
   return length === size ? unit : `${length / size} ${unit}s`;
 }
 

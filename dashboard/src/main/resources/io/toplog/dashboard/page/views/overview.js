@@ -13,7 +13,7 @@ import { measures } from "../table/measures.js";
 import { caveats, changeLabel, growthText, isNotable, isTelling } from "../text/changes.js";
 import { briefLabel, keyId } from "../text/keys.js";
 import { describe, listTitle, ranked, rankedText, unit } from "../text/lists.js";
-import { count, plural } from "../text/numbers.js";
+import { count, plural, sized } from "../text/numbers.js";
 import { lately, spanOf } from "../text/times.js";
 import { alertCards } from "./alerts.js";
 import { absence, grid } from "./cards.js";
@@ -63,7 +63,7 @@ function listCard(list, result, reply) {
       stored && list.type !== "totals" && (list.filtered || list.weight) && element(
         "div",
         { class: "total" },
-        element("b", {}, count(result.total)),
+        element("b", {}, sized(result.total, list.weight)),
         hint(unit(list), growth && [", ", element("span", { class: isNotable(comparison.change, comparison.total) && "notable" }, growth)]),
       ),
     ),
@@ -94,7 +94,7 @@ function leaders(list, { buckets, rising = [], flags, comparison }) {
   const size = (bucket) => Math.abs(order ? order.value(bucket) : ranked(bucket));
   const most = Math.max(0, ...buckets.map(size)) || 1;
   const subject = ({ key, certain }) => [!certain && hint("? "), element("a", { href: linkToKey(list.name, key) }, briefLabel(key)), flagMarks(flagOf(key))];
-  const amount = (bucket) => (order ? order.text(bucket) : rankedText(bucket, buckets));
+  const amount = (bucket) => (order ? order.text(bucket) : sized(ranked(bucket), list.weight, rankedText(bucket, buckets)));
   return [
     element("ol", { class: "leaders top" }, buckets.map((bucket) => line(keyId(bucket.key), size(bucket) / most, subject(bucket), amount(bucket), keyActions(list, bucket.key)))),
     rising.length > 0 && [

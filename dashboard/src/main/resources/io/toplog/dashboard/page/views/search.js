@@ -2,6 +2,7 @@
 
 import { linkTo, linkToKey } from "../address.js";
 import { element, hint, link } from "../dom.js";
+import { isOfFilesAlone } from "../explore/narrowing.js";
 import { linkToAll, linkToPreset, presetsLongerThan } from "../period.js";
 import { linkToList } from "../sidebar.js";
 import { amountColumn, keyColumn, rankColumn, shareColumn } from "../table/columns.js";
@@ -37,7 +38,7 @@ export function searchView({ view, reply }, job, status) {
 function longerTimes(reply, { lists }, status) {
   const presets = reply.window_end < reply.now ? [] : presetsLongerThan(reply.window_end - reply.window_start, lists).slice(0, 3);
   const toAll = linkToAll(lists, status);
-  const links = [...presets.map((preset) => link(linkToPreset(preset), `the last ${preset}`)), toAll && toAll !== linkTo({}) && link(toAll, "all that is stored")].filter(Boolean);
+  const links = [...presets.map((preset) => link(linkToPreset(preset), `the last ${preset}`)), toAll && toAll !== linkTo({}) && link(toAll, isOfFilesAlone() ? "all that the files have" : "all that is stored")].filter(Boolean);
   return links.length > 0 && card("longer", "No match in this time", ["Search ", links.map((each, place) => [place > 0 && ", ", each])]);
 }
 
@@ -90,7 +91,7 @@ function absentSheet(results, text) {
       return innerReach(result);
     }
     if (result.windows === 0) {
-      return "Nothing is stored for this time.";
+      return isOfFilesAlone() ? "The files have nothing of this time." : "Nothing is stored for this time.";
     }
     if (result.pseudonyms) {
       return "Its keys are pseudonyms, and none matches.";
