@@ -1,7 +1,5 @@
 package io.toplog.benchmarks.lineup;
 
-import io.toplog.benchmarks.study.QuietJob;
-
 import static io.toplog.benchmarks.answer.Top.PLAIN;
 
 import io.toplog.benchmarks.answer.Top;
@@ -19,6 +17,7 @@ import io.toplog.benchmarks.study.DayQueries;
 import io.toplog.benchmarks.study.Endurance;
 import io.toplog.benchmarks.study.Latency;
 import io.toplog.benchmarks.study.ManyFiles;
+import io.toplog.benchmarks.study.QuietJob;
 import io.toplog.benchmarks.study.RangeQueries;
 import io.toplog.sandbox.traffic.Clients;
 import java.util.List;
@@ -83,7 +82,11 @@ final class ServiceRows extends RowFamily {
                         "query-directory",
                         "API, random ranges over a year of minutes in a directory, median",
                         RangeQueries.YEAR_IN_A_DIRECTORY),
-                new Study("quiet", "The standard lists at a request a second, after a backlog of 10 M", new QuietJob(10_000_000, ZIPF)), new Study("files", "Importing many small files", new ManyFiles(200_000)),
+                new Study(
+                        "quiet",
+                        "The standard lists at a request a second, after a backlog of 10 M",
+                        new QuietJob(10_000_000, ZIPF)),
+                new Study("files", "Importing many small files", new ManyFiles(200_000)),
                 new Study(
                         "day",
                         "API, a day beside the day before, median",

@@ -1,34 +1,32 @@
 package io.toplog.benchmarks.study;
 
-import java.util.Iterator;
+import io.toplog.benchmarks.contender.Rig;
+import io.toplog.benchmarks.contender.Shell;
+import io.toplog.benchmarks.flink.LocalJob;
 import io.toplog.benchmarks.report.Line;
-import io.toplog.benchmarks.row.Row;
 import io.toplog.benchmarks.row.Effort;
-import io.toplog.sandbox.traffic.Request;
-import io.toplog.sandbox.traffic.Clients;
-import io.toplog.core.time.Interval;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.toplog.connectors.sink.Stores;
+import io.toplog.benchmarks.row.Row;
 import io.toplog.config.AdHoc;
 import io.toplog.config.Job;
-import java.time.Duration;
+import io.toplog.config.Options;
+import io.toplog.config.list.ListSpec;
+import io.toplog.config.read.JobFile;
+import io.toplog.connectors.sink.Stores;
+import io.toplog.core.time.Interval;
+import io.toplog.history.read.StoredHistory;
+import io.toplog.sandbox.process.Child;
+import io.toplog.sandbox.traffic.Clients;
+import io.toplog.sandbox.traffic.Request;
 import io.toplog.sandbox.traffic.Traffic;
 import java.io.IOException;
-import io.toplog.benchmarks.contender.Shell;
-import io.toplog.history.read.StoredHistory;
-import io.toplog.benchmarks.contender.Rig;
-import io.toplog.benchmarks.flink.LocalJob;
-import io.toplog.sandbox.process.Child;
-import java.util.List;
-import io.toplog.config.read.JobFile;
-import java.util.Map;
-import io.toplog.config.list.ListSpec;
-
-import io.toplog.config.Options;
-import io.toplog.history.store.Storage;
 import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 
 /**
  * What a job costs a small server all day. It is the job file that {@code toplog init} prints, run by the launcher with no
@@ -51,7 +49,8 @@ public record QuietJob(long backlog, Clients clients) implements Row.Method {
         append(log, now - (long) (Duration.ofDays(30).toMillis() * Math.min(1, effort.scale())), now, events);
         Path file = Files.writeString(
                 folder.resolve("job.yaml"),
-                Shell.run(rig, "\"$1\" init \"$2\"", List.of(Shell.launcher(), log.toString())).output());
+                Shell.run(rig, "\"$1\" init \"$2\"", List.of(Shell.launcher(), log.toString()))
+                        .output());
         Job job = JobFile.of(file, AdHoc.NONE, Options.forKafka(Map.of()));
 
         ProcessBuilder command = Shell.built(List.of(Shell.launcher(), "run", "--config", file.toString()));
@@ -74,7 +73,8 @@ public record QuietJob(long backlog, Clients clients) implements Row.Method {
 
     private void append(Path log, long from, long to, long count) throws IOException {
         try (Writer out = Files.newBufferedWriter(log, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-            Iterator<Request> requests = Traffic.steady(from, clients).between(from, to, count).iterator();
+            Iterator<Request> requests =
+                    Traffic.steady(from, clients).between(from, to, count).iterator();
             while (requests.hasNext()) {
                 out.write(requests.next().accessLog() + "\n");
             }
@@ -88,7 +88,8 @@ public record QuietJob(long backlog, Clients clients) implements Row.Method {
             long now = System.currentTimeMillis();
             append(log, now, now + 1, 1);
             Thread.sleep(1_000);
-            String status = Files.readString(Path.of("/proc", String.valueOf(run.process().pid()), "status"));
+            String status = Files.readString(
+                    Path.of("/proc", String.valueOf(run.process().pid()), "status"));
             most = Math.max(most, 1_024 * Long.parseLong(status.replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1")));
         }
         return most;
@@ -108,7 +109,9 @@ public record QuietJob(long backlog, Clients clients) implements Row.Method {
             }
             Thread.sleep(1_000);
             if (run.log().contains("following")) {
-                stored = store.range(totals, new Interval(0, System.currentTimeMillis()), 1).total().longValue();
+                stored = store.range(totals, new Interval(0, System.currentTimeMillis()), 1)
+                        .total()
+                        .longValue();
             }
         }
     }

@@ -143,7 +143,7 @@ final class StoreSource implements AnswerSource {
 
     @Override
     public String trouble() {
-        return "results cannot be read from Elasticsearch";
+        return "results cannot be read from the store";
     }
 
     @Override
@@ -188,7 +188,7 @@ final class StoreSource implements AnswerSource {
                             Math.max(leastTick, Api.tick(job, texts)),
                             () -> replier.reply(texts),
                             patience)
-                    .orElseThrow(() -> StopException.of("Elasticsearch has not answered within " + patience + " ms"));
+                    .orElseThrow(() -> StopException.of("the store has not answered within " + patience + " ms"));
             return tellsWhen ? shared.value().again(shared.lifetime()) : shared.value();
         };
     }
@@ -196,7 +196,7 @@ final class StoreSource implements AnswerSource {
     private Replier inTurn(Replier replier) {
         return texts -> {
             if (!turns.tryAcquire(WAIT_FOR_A_TURN.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw new Api.NoTurnException("too many requests are waiting for Elasticsearch");
+                throw new Api.NoTurnException("too many requests are waiting for the store");
             }
             try {
                 return replier.reply(texts);

@@ -56,11 +56,11 @@ function ofJob(status, job) {
   }
   const { now, updated_at: written, counted_at: counted, rejected_at: rejected, heartbeat_at: beat, data_until: until } = status;
   if (status.writes_blocked) {
-    return state("bad", "Blocked", "Elasticsearch blocks writes.", "That is mostly because its disk is nearly full. ",
+    return state("bad", "Blocked", "The store blocks writes.", "That is mostly because its disk is nearly full. ",
       written && `The last results came on ${moment(written)}. `, "A running job waits, and catches up once the block is lifted.");
   }
   if (!written) {
-    return state("", "No data yet", "No data yet.", "Elasticsearch answers, but holds no results of this job. Start ", code("toplog run"),
+    return state("", "No data yet", "No data yet.", "The store answers, but holds no results of this job. Start ", code("toplog run"),
       " with the same job file; ", code("toplog check"), " shows whether its records can be read. This page fills in by itself.");
   }
   const newest = until && [" ", link(linkToSpan(until - HOUR, until), "Show the newest hour of events")];
@@ -70,8 +70,8 @@ function ofJob(status, job) {
   const flowing = (!stopped && job.lists.every((list) => list.filtered || list.name === REJECTED) && status.events_until) || 0;
   if (now - Math.max(written, flowing) > (beat && stopped ? STOPPED_AFTER : patience)) {
     return state("warning", "Stale", `No new results for ${roughly(now - written)}.`, `The last came on ${moment(written)}. `,
-      stopped ? ["No job is writing: see whether ", code("toplog run"), " is running, and whether Elasticsearch takes writes."]
-      : "The job is running. It has just started, gets no events, or cannot write to Elasticsearch: its log tells.", newest);
+      stopped ? ["No job is writing: see whether ", code("toplog run"), " is running, and whether the store takes writes."]
+      : "The job is running. It has just started, gets no events, or cannot write to the store: its log tells.", newest);
   }
   if (rejected - Math.max(counted ?? 0, flowing) > Math.max(REJECTING_AFTER, 3 * job.refresh_ms)) {
     return state("bad", "All rejected", `Records are rejected as ${status.rejected_reason}.`,
@@ -105,7 +105,7 @@ function ofFailure(failure) {
     return state("bad", "Offline", "The dashboard's server does not answer.", "See whether ", code("toplog serve"), " is running. This page keeps trying.");
   }
   if (status === UNAVAILABLE || status === BUSY) {
-    return state("bad", "Unavailable", "Results cannot be read from Elasticsearch.", "It is down, refuses, or is slow to answer; ",
+    return state("bad", "Unavailable", "Results cannot be read from the store.", "It is absent or down, refuses, or is slow to answer; ",
       code("toplog serve"), " prints the cause. This page keeps trying.");
   }
   return state("bad", "Error", "This view cannot be shown.", `${message[0].toUpperCase()}${message.slice(1)}.`);

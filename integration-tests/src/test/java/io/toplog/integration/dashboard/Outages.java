@@ -58,11 +58,10 @@ abstract class Outages {
     void isUnavailableWhileElasticsearchHangsAndOnceItIsDead() throws IOException, InterruptedException {
         Freeze.during(
                 site.elasticsearch.process().process().toHandle(),
-                () -> awaitOldNumbers(
-                        "Unavailable", "cannot be read from Elasticsearch", "The numbers below are from"));
+                () -> awaitOldNumbers("Unavailable", "cannot be read from the store", "The numbers below are from"));
         browser.awaitTexts("#health", "Stale");
 
         site.elasticsearch.kill();
-        awaitOldNumbers("Unavailable", "cannot be read from Elasticsearch");
+        awaitOldNumbers("Unavailable", "cannot be read from the store");
     }
 }

@@ -210,7 +210,7 @@ class TroubledStreamIT {
         block("true");
         try {
             amidTraffic(0, () -> assertThat(health()).isEqualTo("Blocked"));
-            assertThat(browser.texts("#notice").toString()).contains("Elasticsearch blocks writes");
+            assertThat(browser.texts("#notice").toString()).contains("The store blocks writes");
         } finally {
             block("null");
         }

@@ -33,8 +33,8 @@ final class StreamMetrics {
             new Total("counterBytes", "table_bytes", "Memory of the tables."),
             new Total("counterBytesLimit", "table_limit_bytes", "The tables' share of memory."),
             new Total("openWindows", "open_windows", "Tables held."),
-            new Total("sinkRetries", "sink_retries_total", "Requests to Elasticsearch that were made again."),
-            new Total("documentsWritten", "documents_written_total", "Documents written to Elasticsearch."),
+            new Total("sinkRetries", "sink_retries_total", "Requests to the store that were made again."),
+            new Total("documentsWritten", "documents_written_total", "Documents written to the store."),
             new Total("numberOfCompletedCheckpoints", "checkpoints_total", "Checkpoints that completed."),
             new Total("numberOfFailedCheckpoints", "failed_checkpoints_total", "Checkpoints that failed."));
 
