@@ -1,65 +1,80 @@
 package io.toplog.core.columns;
 
 import io.toplog.config.list.Filter;
-import io.toplog.core.event.EventBatch;
 import io.toplog.core.filter.Condition;
-import io.toplog.core.filter.EventFilter;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a filter to blocks. It tests each entry of a column once at most, and belongs to one thread at a time. */
+/** Applies a filter to blocks. Each clause tests an entry of a column once at most, and belongs to one thread at a time. */
 public final class BlockFilter {
 
     private static final byte UNTESTED = 0;
     private static final byte FAILS = 1;
     private static final byte PASSES = 2;
 
-    /** The tests here read blocks, and not the batch that they are given. */
-    private static final EventBatch NO_BATCH = new EventBatch(0);
-
-    private final List<Filter> conjuncts;
+    private final @Nullable Filter filter;
     private final Map<Filter.OnField, Condition> conditions = new HashMap<>();
 
     /** Without a filter, all rows pass. */
     public BlockFilter(@Nullable Filter filter) {
-        conjuncts = filter == null ? List.of() : conjuncts(filter).toList();
-    }
-
-    private static Stream<Filter> conjuncts(Filter filter) {
-        return filter instanceof Filter.Bool bool && bool.mustNot().isEmpty() && bool.minimumShouldMatch() == 0
-                ? bool.must().stream().flatMap(BlockFilter::conjuncts)
-                : Stream.of(filter);
+        this.filter = filter;
     }
 
     /** Those of these rows that pass. */
     public int[] select(EventBlock block, int[] rows) {
-        int[] left = rows;
-        for (Filter conjunct : conjuncts) {
-            EventFilter filter = EventFilter.of(conjunct, onField -> test(block.column(onField.field()), onField));
-            int[] passing = new int[left.length];
-            int count = 0;
-            for (int row : left) {
-                passing[count] = row;
-                count += filter.matches(NO_BATCH, row) ? 1 : 0;
-            }
-            left = Arrays.copyOf(passing, count);
-        }
-        return left;
+        return filter == null ? rows : select(filter, block, rows);
     }
 
-    private EventFilter test(CodedColumn column, Filter.OnField filter) {
-        Condition condition = conditions.computeIfAbsent(filter, Condition::of);
+    /** One clause goes over all rows before the next does, so that each is a plain loop. */
+    private int[] select(Filter clause, EventBlock block, int[] rows) {
+        if (clause instanceof Filter.OnField onField) {
+            return select(block.column(onField.field()), conditions.computeIfAbsent(onField, Condition::of), rows);
+        }
+        Filter.Bool bool = (Filter.Bool) clause;
+        int[] left = rows;
+        for (Filter must : bool.must()) {
+            left = select(must, block, left);
+        }
+        if (!bool.mustNot().isEmpty()) {
+            left = matching(bool.mustNot(), 0, 0, block, left);
+        }
+        return bool.minimumShouldMatch() == 0
+                ? left
+                : matching(bool.should(), bool.minimumShouldMatch(), Integer.MAX_VALUE, block, left);
+    }
+
+    /** The rows that pass from {@code least} to {@code most} of the clauses. */
+    private int[] matching(List<Filter> clauses, int least, int most, EventBlock block, int[] rows) {
+        int[] matches = new int[block.size()];
+        for (Filter clause : clauses) {
+            for (int row : select(clause, block, rows)) {
+                matches[row]++;
+            }
+        }
+        int[] passing = new int[rows.length];
+        int count = 0;
+        for (int row : rows) {
+            passing[count] = row;
+            count += matches[row] >= least && matches[row] <= most ? 1 : 0;
+        }
+        return Arrays.copyOf(passing, count);
+    }
+
+    private static int[] select(CodedColumn column, Condition condition, int[] rows) {
         byte[] verdicts = new byte[column.entries()];
-        return (batch, row) -> {
+        int[] passing = new int[rows.length];
+        int count = 0;
+        for (int row : rows) {
             int code = column.code(row);
             if (verdicts[code] == UNTESTED) {
                 verdicts[code] = column.anyValue(code, condition) ? PASSES : FAILS;
             }
-            return verdicts[code] == PASSES;
-        };
+            passing[count] = row;
+            count += verdicts[code] - FAILS;
+        }
+        return Arrays.copyOf(passing, count);
     }
 }

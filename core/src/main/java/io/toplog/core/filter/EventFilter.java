@@ -5,7 +5,6 @@ import io.toplog.core.event.Column;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.event.FieldLayout;
 import java.util.List;
-import java.util.function.Function;
 
 /** A list's filter, bound to the columns of a batch. It allocates nothing, and belongs to one thread. */
 @FunctionalInterface
@@ -14,26 +13,21 @@ public interface EventFilter {
     boolean matches(EventBatch batch, int event);
 
     static EventFilter of(Filter filter, FieldLayout layout) {
-        return of(filter, onField -> anyValue(layout.slot(onField.field()), Condition.of(onField)));
-    }
-
-    /** With these tests of single fields. */
-    static EventFilter of(Filter filter, Function<Filter.OnField, EventFilter> tests) {
         if (filter instanceof Filter.OnField onField) {
-            return tests.apply(onField);
+            return anyValue(layout.slot(onField.field()), Condition.of(onField));
         }
         Filter.Bool bool = (Filter.Bool) filter;
-        EventFilter[] must = each(bool.must(), tests);
-        EventFilter[] mustNot = each(bool.mustNot(), tests);
-        EventFilter[] should = each(bool.should(), tests);
+        EventFilter[] must = each(bool.must(), layout);
+        EventFilter[] mustNot = each(bool.mustNot(), layout);
+        EventFilter[] should = each(bool.should(), layout);
         int minimumShouldMatch = bool.minimumShouldMatch();
         return (batch, event) -> atLeast(must.length, must, batch, event)
                 && !atLeast(1, mustNot, batch, event)
                 && atLeast(minimumShouldMatch, should, batch, event);
     }
 
-    private static EventFilter[] each(List<Filter> clauses, Function<Filter.OnField, EventFilter> tests) {
-        return clauses.stream().map(clause -> of(clause, tests)).toArray(EventFilter[]::new);
+    private static EventFilter[] each(List<Filter> clauses, FieldLayout layout) {
+        return clauses.stream().map(clause -> of(clause, layout)).toArray(EventFilter[]::new);
     }
 
     private static boolean atLeast(int count, EventFilter[] clauses, EventBatch batch, int event) {

@@ -1,5 +1,6 @@
 package io.toplog.history.explore;
 
+import io.toplog.config.list.Filter;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.columns.BlockFilter;
 import io.toplog.core.columns.BlockTally;
@@ -34,11 +35,14 @@ final class ListCount {
     /** The one step of a count that has no others. */
     private static final long ALL = 0;
 
+    /** The rows that a count takes. A list's sum, its steps and its comparison mostly take the same. */
+    private record Selection(Spans time, @Nullable Filter filter) {}
+
     final ListPlan plan;
     final Spans time;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final BlockFilter filter;
+    private final Selection selection;
     private final BlockTally tally;
     private final @Nullable ZoneSteps steps;
     private final boolean keyed;
@@ -61,7 +65,7 @@ final class ListCount {
         plan = ListPlan.stored(unfiltered);
         // Whether a key counts in a list of networks depends on what it is.
         this.keyed = keyed || plan.topk().ofNetworks();
-        filter = new BlockFilter(list.filter());
+        selection = new Selection(time, list.filter());
         tally = new BlockTally(plan.topk(), FieldLayout.of(List.of(unfiltered)));
     }
 
@@ -73,13 +77,21 @@ final class ListCount {
         counts.forEach(count -> count.memory = scan.explorer.counterMemory() / counts.size());
         scan.pass(() -> {
             RowGroups groups = new RowGroups();
+            Map<Selection, BlockFilter> filters = new HashMap<>();
             return (block, origin, rows) -> {
                 Map<Spans, int[]> byTime = new HashMap<>();
+                Map<Selection, int[]> selected = new HashMap<>();
                 Deque<ListCount> left = new ArrayDeque<>(counts);
                 // Threads pass over the counts that are busy, so that they do not queue behind the slowest.
                 for (int busy = 0; !left.isEmpty(); ) {
                     ListCount count = left.remove();
-                    int[] own = byTime.computeIfAbsent(count.time, time -> block.within(time, rows));
+                    int[] ofTheTime = byTime.computeIfAbsent(count.time, time -> block.within(time, rows));
+                    int[] own = ofTheTime.length == 0
+                            ? ofTheTime
+                            : selected.computeIfAbsent(
+                                    count.selection,
+                                    one -> filters.computeIfAbsent(one, absent -> new BlockFilter(one.filter))
+                                            .select(block, ofTheTime));
                     if (own.length > 0 && !count.add(block, origin, own, groups, busy > left.size())) {
                         left.add(count);
                         busy++;
@@ -99,7 +111,7 @@ final class ListCount {
         }
         try {
             Map<Long, Counter> target = plan.topk().ofNetworks() ? addresses : counters;
-            bySteps(block, filter.select(block, rows))
+            bySteps(block, rows)
                     .forEach((start, own) -> tally.count(block, origin, own, counter(target, start), keyed, groups));
             if (bytes(addresses) > memory / 2) {
                 expand();
