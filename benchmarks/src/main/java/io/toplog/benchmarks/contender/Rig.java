@@ -1,5 +1,7 @@
 package io.toplog.benchmarks.contender;
 
+import io.toplog.benchmarks.input.RotatedMonth;
+
 import io.toplog.benchmarks.answer.SqlRecount;
 import io.toplog.benchmarks.answer.Top;
 import io.toplog.benchmarks.answer.Truth;
@@ -61,6 +63,11 @@ public final class Rig implements AutoCloseable {
 
     public Written file(Input input) {
         return shelf.get("file", input, name -> Written.file(input, shelf.resolve(name)));
+    }
+
+    /** The folder of its files. */
+    public Written files(RotatedMonth month) {
+        return shelf.get("month", month, name -> month.write(shelf.resolve(name)));
     }
 
     /** The task's requests in a table. */

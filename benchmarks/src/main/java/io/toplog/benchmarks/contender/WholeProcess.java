@@ -53,8 +53,9 @@ public record WholeProcess(Program program, Task task) implements OnFile {
 
     @Override
     public boolean isAvailable() {
-        return program != Program.GOACCESS
-                || Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        return program != Program.GOACCESS || hasGoAccess(); }
+
+public static boolean hasGoAccess() { return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
                         .anyMatch(folder -> Files.isExecutable(Path.of(folder, "goaccess")));
     }
 

@@ -24,6 +24,11 @@ public record RecordedLog(Path file) {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("dd/MMM/uuuu:HH:mm:ss Z", Locale.US).withZone(ZoneOffset.UTC);
 
+    /** The public log, which may be absent. */
+    public static RecordedLog ofApache() {
+        return new RecordedLog(Path.of(System.getProperty("toplog.checkout", "."), "../shared/data/apache-combined.log"));
+    }
+
     /** Only the time and the address are what their names say: {@link #line} finds the rest in the host and the path. */
     Stream<Request> between(long from, long to, long count) {
         List<MatchResult> lines;

@@ -175,12 +175,12 @@ final class RivalRows extends RowFamily {
     }
 
     private Row realLines(String name, String work) {
-        Path log = Path.of(System.getProperty("toplog.checkout", "."), "../shared/data/apache-combined.log");
-        return Files.exists(log)
+        RecordedLog log = RecordedLog.ofApache();
+return Files.exists(log.file())
                 ? shipper(
                         name,
                         work,
-                        Input.json(large.requests().recorded(new RecordedLog(log)))
+                        Input.json(large.requests().recorded(log))
                                 .spelled(Spelling.RECORDED))
                 : new Study(
                         name,

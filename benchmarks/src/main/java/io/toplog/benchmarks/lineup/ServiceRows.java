@@ -1,5 +1,7 @@
 package io.toplog.benchmarks.lineup;
 
+import io.toplog.benchmarks.study.MonthOfLogs;
+
 import static io.toplog.benchmarks.answer.Top.PLAIN;
 
 import io.toplog.benchmarks.answer.Top;
@@ -96,6 +98,8 @@ final class ServiceRows extends RowFamily {
                         "explore",
                         "A filtered overview of ten lists over 10 M events in Kafka",
                         new Clicks(Task.of(medium, TEN))),
-                new Study(Lineup.BILLION, "A billion events in one run", new Endurance()));
+                new Study("report", "`toplog report` of 10 M real lines in 30 files, half in gzip, whole process", MonthOfLogs::report),
+new Study("serve-files", "`toplog serve` on the same files, from its start", MonthOfLogs::serve),
+new Study(Lineup.BILLION, "A billion events in one run", new Endurance()));
     }
 }
