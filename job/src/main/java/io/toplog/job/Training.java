@@ -27,7 +27,7 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 
 /**
  * Runs a little of each command, so that the launcher can keep the classes that they load. Its only servers are two
- * sockets of its own on loopback: one that answers every request with an empty object, and one that never answers.
+ * sockets of its own on loopback: one that answers every request with an empty object, and one that never answers. The dashboard of a made-up log also listens there for a moment.
  */
 public final class Training {
     private static final String LOG = """
@@ -74,6 +74,8 @@ public final class Training {
             Path unstored =
                     Files.writeString(folder.resolve("unstored.yaml"), text.substring(0, text.indexOf("sink:")));
 
+            aside("serve", log, "--port=0");
+
             // These wait for answers that never come, and are left behind.
             aside("check", "--config", unstored);
             aside("check", "--config", job);
@@ -101,6 +103,7 @@ public final class Training {
             run(log, "--config", job, "--output=json");
             run("-");
             run("check", log);
+            run("report", log, archive, "--output=-");
             run("run", "--help");
             Thread.sleep(FIRST_REQUESTS.toMillis());
             if (args[1].equals("flink")) {

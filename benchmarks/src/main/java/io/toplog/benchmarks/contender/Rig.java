@@ -1,12 +1,11 @@
 package io.toplog.benchmarks.contender;
 
-import io.toplog.benchmarks.input.RotatedMonth;
-
 import io.toplog.benchmarks.answer.SqlRecount;
 import io.toplog.benchmarks.answer.Top;
 import io.toplog.benchmarks.answer.Truth;
 import io.toplog.benchmarks.input.Input;
 import io.toplog.benchmarks.input.Requests;
+import io.toplog.benchmarks.input.RotatedMonth;
 import io.toplog.benchmarks.input.Shelf;
 import io.toplog.benchmarks.input.Written;
 import io.toplog.sandbox.process.Tuning;

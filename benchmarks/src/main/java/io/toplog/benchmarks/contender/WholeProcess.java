@@ -53,10 +53,12 @@ public record WholeProcess(Program program, Task task) implements OnFile {
 
     @Override
     public boolean isAvailable() {
-        return program != Program.GOACCESS || hasGoAccess(); }
+        return program != Program.GOACCESS || hasGoAccess();
+    }
 
-public static boolean hasGoAccess() { return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
-                        .anyMatch(folder -> Files.isExecutable(Path.of(folder, "goaccess")));
+    public static boolean hasGoAccess() {
+        return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "goaccess")));
     }
 
     /** A new process learns nothing from the last, but the launcher makes its start-up cache on first use. */

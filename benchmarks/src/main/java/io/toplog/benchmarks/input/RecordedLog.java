@@ -26,7 +26,8 @@ public record RecordedLog(Path file) {
 
     /** The public log, which may be absent. */
     public static RecordedLog ofApache() {
-        return new RecordedLog(Path.of(System.getProperty("toplog.checkout", "."), "../shared/data/apache-combined.log"));
+        return new RecordedLog(
+                Path.of(System.getProperty("toplog.checkout", "."), "../shared/data/apache-combined.log"));
     }
 
     /** Only the time and the address are what their names say: {@link #line} finds the rest in the host and the path. */

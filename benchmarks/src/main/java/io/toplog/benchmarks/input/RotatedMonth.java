@@ -1,24 +1,25 @@
 package io.toplog.benchmarks.input;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
-import java.util.stream.Stream;
-import java.util.regex.MatchResult;
-import java.io.Writer;
-import java.util.regex.Pattern;
-import java.time.Instant;
-import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
-import java.io.UncheckedIOException;
+
 import io.toplog.sandbox.traffic.Request;
-import java.nio.file.Files;
+import java.io.BufferedWriter;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Iterator;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 
 /** A real log's lines, repeated over 30 days as logrotate leaves them: a file for each day, and the older half in gzip. */
 public record RotatedMonth(RecordedLog log, long lines) {
@@ -41,8 +42,11 @@ public record RotatedMonth(RecordedLog log, long lines) {
             for (int day = 0; day < DAYS; day++) {
                 int age = DAYS - 1 - day;
                 boolean packed = age >= DAYS / 2;
-                OutputStream file = Files.newOutputStream(folder.resolve("access.log" + (age == 0 ? "" : "." + age) + (packed ? ".gz" : "")));
-                try (Writer out = new BufferedWriter(new OutputStreamWriter(packed ? new GZIPOutputStream(file, 1 << 16) : file, ISO_8859_1), 1 << 16)) {
+                OutputStream file = Files.newOutputStream(
+                        folder.resolve("access.log" + (age == 0 ? "" : "." + age) + (packed ? ".gz" : "")));
+                try (Writer out = new BufferedWriter(
+                        new OutputStreamWriter(packed ? new GZIPOutputStream(file, 1 << 16) : file, ISO_8859_1),
+                        1 << 16)) {
                     for (Iterator<Request> each = requests(day).iterator(); each.hasNext(); ) {
                         out.write(RecordedLog.line(each.next()) + "\n");
                     }
@@ -66,7 +70,8 @@ public record RotatedMonth(RecordedLog log, long lines) {
         Map<String, Long> byStatus = new HashMap<>();
         long bytes = 0;
         for (Map.Entry<String, Long> rest : byRest.entrySet()) {
-            MatchResult response = RESPONSE.matcher(rest.getKey()).results().findFirst().orElseThrow();
+            MatchResult response =
+                    RESPONSE.matcher(rest.getKey()).results().findFirst().orElseThrow();
             byStatus.merge(response.group(1), rest.getValue(), Long::sum);
             bytes += rest.getValue() * Long.parseLong(response.group(2).replace("-", "0"));
         }

@@ -34,7 +34,6 @@ import io.toplog.benchmarks.study.TopicBytes;
 import io.toplog.config.list.WindowSpec;
 import io.toplog.sandbox.traffic.Clients;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -176,12 +175,8 @@ final class RivalRows extends RowFamily {
 
     private Row realLines(String name, String work) {
         RecordedLog log = RecordedLog.ofApache();
-return Files.exists(log.file())
-                ? shipper(
-                        name,
-                        work,
-                        Input.json(large.requests().recorded(log))
-                                .spelled(Spelling.RECORDED))
+        return Files.exists(log.file())
+                ? shipper(name, work, Input.json(large.requests().recorded(log)).spelled(Spelling.RECORDED))
                 : new Study(
                         name,
                         work,

@@ -1,7 +1,5 @@
 package io.toplog.benchmarks.lineup;
 
-import io.toplog.benchmarks.study.MonthOfLogs;
-
 import static io.toplog.benchmarks.answer.Top.PLAIN;
 
 import io.toplog.benchmarks.answer.Top;
@@ -19,6 +17,7 @@ import io.toplog.benchmarks.study.DayQueries;
 import io.toplog.benchmarks.study.Endurance;
 import io.toplog.benchmarks.study.Latency;
 import io.toplog.benchmarks.study.ManyFiles;
+import io.toplog.benchmarks.study.MonthOfLogs;
 import io.toplog.benchmarks.study.QuietJob;
 import io.toplog.benchmarks.study.RangeQueries;
 import io.toplog.sandbox.traffic.Clients;
@@ -98,8 +97,11 @@ final class ServiceRows extends RowFamily {
                         "explore",
                         "A filtered overview of ten lists over 10 M events in Kafka",
                         new Clicks(Task.of(medium, TEN))),
-                new Study("report", "`toplog report` of 10 M real lines in 30 files, half in gzip, whole process", MonthOfLogs::report),
-new Study("serve-files", "`toplog serve` on the same files, from its start", MonthOfLogs::serve),
-new Study(Lineup.BILLION, "A billion events in one run", new Endurance()));
+                new Study(
+                        "report",
+                        "`toplog report` of 10 M real lines in 30 files, half in gzip, whole process",
+                        MonthOfLogs::report),
+                new Study("serve-files", "`toplog serve` on the same files, from its start", MonthOfLogs::serve),
+                new Study(Lineup.BILLION, "A billion events in one run", new Endurance()));
     }
 }

@@ -1,28 +1,28 @@
 package io.toplog.benchmarks.study;
 
-import java.util.stream.Stream;
-import java.io.File;
-import java.util.Comparator;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.benchmarks.answer.Disagreement;
-import java.util.stream.DoubleStream;
-import java.util.regex.MatchResult;
-import io.toplog.benchmarks.row.Effort;
-import java.util.regex.Pattern;
 import io.toplog.benchmarks.contender.Rig;
 import io.toplog.benchmarks.contender.Shell;
-import io.toplog.sandbox.server.JsonClient;
-import io.toplog.core.result.ResultJson;
+import io.toplog.benchmarks.contender.WholeProcess;
+import io.toplog.benchmarks.input.RecordedLog;
+import io.toplog.benchmarks.input.RotatedMonth;
 import io.toplog.benchmarks.report.Line;
+import io.toplog.benchmarks.row.Effort;
+import io.toplog.benchmarks.row.Row;
+import io.toplog.core.result.ResultJson;
+import io.toplog.sandbox.process.Child;
+import io.toplog.sandbox.server.JsonClient;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import io.toplog.benchmarks.contender.WholeProcess;
-import java.util.Map;
-import io.toplog.benchmarks.input.RecordedLog;
+import java.util.Comparator;
 import java.util.List;
-import io.toplog.benchmarks.input.RotatedMonth;
-import io.toplog.benchmarks.row.Row;
-import io.toplog.sandbox.process.Child;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * {@code report} and {@code serve} with the standard lists on a month of rotated files, from the launcher's start. GoAccess
@@ -38,7 +38,8 @@ public final class MonthOfLogs {
     private final RotatedMonth.Recount truth;
 
     private MonthOfLogs(Rig rig, Effort effort) throws IOException {
-        RotatedMonth month = new RotatedMonth(RecordedLog.ofApache(), Math.max(1_000, Math.round(LINES * effort.scale())));
+        RotatedMonth month =
+                new RotatedMonth(RecordedLog.ofApache(), Math.max(1_000, Math.round(LINES * effort.scale())));
         this.rig = rig;
         folder = rig.files(month).name();
         truth = month.recount();
@@ -60,9 +61,16 @@ public final class MonthOfLogs {
         }
         double seconds = Effort.median(DoubleStream.of(ours));
         double beside = Effort.median(DoubleStream.of(theirs));
-        return List.of(rivals
-                ? new Line(row.name(), row.work(), Line.number(seconds) + " s", "GoAccess: " + Line.number(beside) + " s", beside / seconds, 8.0)
-                : Line.plain(row.name(), row.work(), Line.number(seconds) + " s"));
+        return List.of(
+                rivals
+                        ? new Line(
+                                row.name(),
+                                row.work(),
+                                Line.number(seconds) + " s",
+                                "GoAccess: " + Line.number(beside) + " s",
+                                beside / seconds,
+                                8.0)
+                        : Line.plain(row.name(), row.work(), Line.number(seconds) + " s"));
     }
 
     public static List<Line> serve(Row row, Rig rig, Effort effort) throws IOException {
@@ -72,8 +80,18 @@ public final class MonthOfLogs {
         MonthOfLogs month = new MonthOfLogs(rig, effort);
         List<Waits> runs = Stream.generate(month::serve).limit(effort.runs()).toList();
         return List.of(
-                Line.limited(row.name(), row.work() + ", first numbers", Effort.median(runs.stream().mapToDouble(Waits::first)), 2, "s"),
-                Line.limited(row.name(), row.work() + ", the whole overview", Effort.median(runs.stream().mapToDouble(Waits::all)), 15, "s"));
+                Line.limited(
+                        row.name(),
+                        row.work() + ", first numbers",
+                        Effort.median(runs.stream().mapToDouble(Waits::first)),
+                        2,
+                        "s"),
+                Line.limited(
+                        row.name(),
+                        row.work() + ", the whole overview",
+                        Effort.median(runs.stream().mapToDouble(Waits::all)),
+                        15,
+                        "s"));
     }
 
     private static List<Line> skipped(Row row) {
@@ -81,8 +99,15 @@ public final class MonthOfLogs {
     }
 
     private double report() throws IOException {
-        Shell shell = Shell.run(rig, "\"$1\" report \"$2\"/access.log* --zone UTC -o -", List.of(Shell.launcher(), folder));
-        check(ResultJson.MAPPER.readTree(REPLIES.matcher(shell.output()).results().findFirst().orElseThrow().group(1)).path("views"));
+        Shell shell =
+                Shell.run(rig, "\"$1\" report \"$2\"/access.log* --zone UTC -o -", List.of(Shell.launcher(), folder));
+        check(ResultJson.MAPPER
+                .readTree(REPLIES.matcher(shell.output())
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group(1))
+                .path("views"));
         return shell.cost().seconds();
     }
 
@@ -104,7 +129,8 @@ public final class MonthOfLogs {
 
     /** It asks as the page does. */
     private Waits serve() {
-        ProcessBuilder command = Shell.built(List.of("sh", "-c", "exec \"$0\" serve \"$1\"/access.log* --port 0", Shell.launcher(), folder));
+        ProcessBuilder command = Shell.built(
+                List.of("sh", "-c", "exec \"$0\" serve \"$1\"/access.log* --port 0", Shell.launcher(), folder));
         long start = System.nanoTime();
         try (Child process = Child.start("toplog serve", command, rig.newPath("log"))) {
             process.await("print its link", () -> LINK.matcher(process.log()).find());
@@ -115,7 +141,9 @@ public final class MonthOfLogs {
             while (System.nanoTime() - start < Child.PATIENCE.toNanos()) {
                 JsonNode reply = api.get("/api/overview?zone=UTC&context=true&within=250ms&" + link.group(2));
                 double seconds = (System.nanoTime() - start) / 1e9;
-                if (reply.path("lists").valueStream().anyMatch(list -> !list.path("buckets").isEmpty())) {
+                if (reply.path("lists")
+                        .valueStream()
+                        .anyMatch(list -> !list.path("buckets").isEmpty())) {
                     first = Math.min(first, seconds);
                 }
                 if (!reply.has("reading")) {
@@ -133,11 +161,15 @@ public final class MonthOfLogs {
         expect("the bytes", totals.at("/buckets/0/bytes/value").asLong(), truth.bytes());
         check(named("top_ips", lists), truth.byAddress());
         check(named("statuses", lists), truth.byStatus());
-        expect("the missing pages", named("missing_pages", lists).path("total").asLong(), truth.byStatus().getOrDefault("404", 0L));
+        expect(
+                "the missing pages",
+                named("missing_pages", lists).path("total").asLong(),
+                truth.byStatus().getOrDefault("404", 0L));
     }
 
     private static void check(JsonNode list, Map<String, Long> counts) {
-        List<Long> largest = counts.values().stream().sorted(Comparator.reverseOrder()).toList();
+        List<Long> largest =
+                counts.values().stream().sorted(Comparator.reverseOrder()).toList();
         JsonNode buckets = list.path("buckets");
         for (int rank = 0; rank < Math.max(1, buckets.size()); rank++) {
             String key = buckets.path(rank).path("key").asText();
@@ -148,7 +180,10 @@ public final class MonthOfLogs {
     }
 
     private static JsonNode named(String name, JsonNode lists) {
-        return lists.valueStream().filter(list -> list.path("aggregation").asText().equals(name)).findFirst().orElseThrow();
+        return lists.valueStream()
+                .filter(list -> list.path("aggregation").asText().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static void expect(String what, long given, long expected) {

@@ -5,6 +5,7 @@ import io.toplog.core.columns.EventBlock;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.time.Interval;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** Cuts the batches of one piece into blocks, each of which has all the records between two offsets. */
 final class BlockCutter {
@@ -20,21 +21,22 @@ final class BlockCutter {
 
     private final Piece piece;
     private final List<String> fields;
-    private final int blockSize;
+    private final IntSupplier size;
     private final Receiver receiver;
     private BlockBuilder builder;
     private long start;
 
-    BlockCutter(Piece piece, List<String> fields, int blockSize, Receiver receiver) {
+    BlockCutter(Piece piece, List<String> fields, IntSupplier size, Receiver receiver) {
         this.piece = piece;
         this.fields = fields;
-        this.blockSize = blockSize;
+        this.size = size;
         this.receiver = receiver;
         builder = new BlockBuilder(fields);
         start = piece.offsets().start();
     }
 
     void add(EventBatch batch, boolean withValues) {
+        int blockSize = size.getAsInt();
         int cut = 0;
         if (builder.size() >= blockSize
                 || (builder.size() > 0 && builder.valueBytes() > (long) VALUE_BYTES_PER_EVENT * blockSize)) {

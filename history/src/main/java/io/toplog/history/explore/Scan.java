@@ -172,6 +172,9 @@ final class Scan {
         private final BlockFilter narrowing = new BlockFilter(filter);
         private final Map<String, Function<String, List<String>>> derivations = new HashMap<>();
 
+        /** A server's first blocks are small, so that a page soon has leaders to show. */
+        private int blockSize = explorer.use == Explorer.Use.SERVING ? EventBatch.CAPACITY : explorer.blockSize();
+
         Share(Visitor visitor) {
             this.visitor = visitor;
         }
@@ -189,7 +192,7 @@ final class Scan {
             for (List<Piece> part = parts.poll(); part != null; part = parts.poll()) {
                 Map<Origin, BlockCutter> cutters = new HashMap<>();
                 part.forEach(piece -> cutters.put(
-                        piece.origin(), new BlockCutter(piece, layout.names(), explorer.blockSize(), this::take)));
+                        piece.origin(), new BlockCutter(piece, layout.names(), () -> blockSize, this::take)));
                 log.read(
                         part,
                         layout,
@@ -205,6 +208,7 @@ final class Scan {
         }
 
         private void take(Piece piece, EventBlock read) {
+            blockSize = Math.min(4 * blockSize, explorer.blockSize());
             EventBlock block = forgotten.at(read.span().start()).isEmpty() ? read : read.without(this::isForgotten);
             boolean ofTheTime = time.overlaps(block.span());
             outlines.put(piece, block.outline());
