@@ -186,6 +186,10 @@ class ExploringPageIT {
         awaitTotal(request -> request.status == 500);
         browser.awaitPart("#marks", "From the files");
         awaitPanel("ips", request -> request.status == 500, Request::ip);
+        long before = LOG.stream()
+                .filter(request -> request.second < 600 && request.status == 500)
+                .count();
+        browser.awaitPart("#figures", spelled(before) + " before");
 
         click("[data-id=pairs] .top", "Exclude /cart | 500");
         Predicate<Request> both = request -> request.status == 500 && !request.path.equals("/cart");

@@ -228,6 +228,9 @@ abstract class RandomViews {
         boolean byRate = page.at("/figures/Change/1").asText().contains("by rate");
         Matcher change = Pattern.compile("([+−]?[\\d,]+); ([\\d,]+) before")
                 .matcher(page.at("/figures/Change/1").asText());
+        if (20 * compared.length() >= time.length()) {
+            assertThat(page.at("/figures/Change/1").asText()).doesNotContain("too little time");
+        }
         if (change.matches()) {
             long then = amount(list, visits(list, earlier));
             holds(TextNode.valueOf(change.group(1)), amount(list, visits(list, compared)) - then);

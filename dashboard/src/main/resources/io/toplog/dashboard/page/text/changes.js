@@ -63,7 +63,7 @@ export function changeLabel(mover, byRate, others = []) {
 /** A few minutes that both periods have say nothing of a day. */
 export function isTelling(comparison) {
   const shared = Math.min(comparison.covered_seconds, comparison.before.covered_seconds);
-  return 20 * 1000 * shared >= Date.parse(comparison.window_end) - Date.parse(comparison.window_start);
+  return 20 * 1000 * shared >= comparison.window_end - comparison.window_start;
 }
 
 /** A comparison leaves partial windows out. It says nothing of a key that has most of its count in those. */
