@@ -19,11 +19,6 @@ public record AdHoc(
 
     public static final AdHoc NONE = new AdHoc(null, null, null, null, null, null);
 
-    /** The condition, as {@code --filter} takes it, that selects the events with this value or of this network. */
-    public static String condition(String field, String value) {
-        return field + (value.startsWith("=") ? "==" : "=") + value;
-    }
-
     /**
      * The list {@code top}.
      *

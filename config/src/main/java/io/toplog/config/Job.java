@@ -44,6 +44,12 @@ public record Job(
         Secrets secrets)
         implements Serializable {
 
+    public List<String> subnetFields() {
+        return fields.keySet().stream()
+                .filter(name -> fields.get(name) instanceof DerivedField.Subnet)
+                .toList();
+    }
+
     public boolean hasSource() {
         return kafka != null || !files.isEmpty();
     }

@@ -15,6 +15,7 @@ import io.toplog.formats.text.Columns;
 import io.toplog.formats.time.TimeParser;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single records of one format, under one header, into the columns of a batch. */
@@ -27,6 +28,11 @@ final class EventReader {
     private final FieldValues time;
     private final TimeParser times;
     private final Misfit misfit;
+    /** Makes the reader of the deciding fields, if they are others. Only a damaged record needs it. */
+    private final @Nullable Supplier<EventReader> newJudge;
+
+    private final int decidingFields;
+    private @Nullable EventReader judge;
     private @Nullable EventBatch boundBatch;
 
     EventReader(
@@ -39,6 +45,11 @@ final class EventReader {
         time = fields.time();
         times = new TimeParser(format.time().zone());
         misfit = fields.misfit();
+        decidingFields = layout.deciding().size();
+        newJudge = layout.deciding().equals(layout.names())
+                ? null
+                : () -> new EventReader(
+                        format, header, definitions, new FieldLayout(layout.deciding(), layout.needsTime()));
     }
 
     /** Adds the record's values to the batch's columns, and returns why it is no event, if it is none. */
@@ -55,7 +66,7 @@ final class EventReader {
             return problem;
         }
         derived.derive();
-        if (problem != null && !hasEnoughToCount()) {
+        if (problem != null && !hasEnoughToCount(bytes, from, to)) {
             return problem;
         }
         if (!time.isWanted()) {
@@ -85,7 +96,16 @@ final class EventReader {
         }
     }
 
-    private boolean hasEnoughToCount() {
+    private boolean hasEnoughToCount(byte[] bytes, int from, int to) {
+        if (newJudge != null) {
+            if (judge == null) {
+                judge = newJudge.get();
+            }
+            EventBatch scratch = judge.boundBatch == null ? new EventBatch(decidingFields) : judge.boundBatch;
+            Rejection verdict = judge.read(bytes, from, to, scratch);
+            scratch.discard();
+            return verdict == null || !verdict.isDamage();
+        }
         boolean anyValue = false;
         for (FieldValues field : bySlot) {
             anyValue |= field.count() > 0;

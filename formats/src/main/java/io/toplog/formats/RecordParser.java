@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * follows the batch's origin for the format and the header, allocates nothing per record, and belongs to one thread.
  *
  * <p>A record is read only as far as the wanted fields go. One that is damaged before that point is still an event if
- * its time, where one is needed, and at least one field of the layout came before the damage; the rest are missing.
+ * its time, where one is needed, and at least one deciding field of the layout came before the damage; the rest are missing.
  */
 public final class RecordParser {
 
@@ -41,6 +41,12 @@ public final class RecordParser {
     private static final int SAMPLED_RECORDS = 8;
     private static final int MAX_SAMPLE_FIELDS = 200;
     private static final int MAX_DESCRIBED_RECORDS = 100;
+
+    /** Sees the text of each event. */
+    @FunctionalInterface
+    public interface EventWatcher {
+        void see(long time, byte[] bytes, int from, int to);
+    }
 
     /** A file's text from its first byte, unpacked. */
     @FunctionalInterface
@@ -85,8 +91,7 @@ public final class RecordParser {
     private int sampled;
     private @Nullable BadRecord bad;
 
-    /** While {@link #eventTexts} runs, those that it has found. */
-    private @Nullable List<byte[]> accepted;
+    private @Nullable EventWatcher watcher;
 
     /** Throws {@link JobFileException} when a {@code pattern} of the job cannot be used. */
     public RecordParser(Job job, FieldLayout layout) {
@@ -248,9 +253,10 @@ public final class RecordParser {
             problem = millis < earliest ? Rejection.TOO_OLD : millis > latest ? Rejection.IN_THE_FUTURE : null;
         }
         if (problem == null) {
-            batch.accept(layout.needsTime() ? reader.millis() : EventBatch.NO_TIME, offset);
-            if (accepted != null) {
-                accepted.add(Arrays.copyOfRange(bytes, from, to));
+            long time = layout.needsTime() ? reader.millis() : EventBatch.NO_TIME;
+            batch.accept(time, offset);
+            if (watcher != null) {
+                watcher.see(time, bytes, from, to);
             }
         } else {
             decline(problem, bytes, from, to, batch);
@@ -279,18 +285,31 @@ public final class RecordParser {
         }
     }
 
+    public void watch(EventWatcher replacement) {
+        watcher = replacement;
+    }
+
+    public EventBatch newBatch() {
+        return new EventBatch(layout.names().size());
+    }
+
+    /** For a watcher: every field that has a value in the event that it sees. This is slow. */
+    public Map<String, List<String>> describeEvent(byte[] bytes, int from, int to) {
+        return source.format.describe(header, bytes, from, to);
+    }
+
     /** The records of a value that are events, each as it was logged. */
     public List<byte[]> eventTexts(Origin of, byte[] value) {
         List<byte[]> texts = new ArrayList<>();
-        EventBatch batch = new EventBatch(layout.names().size());
-        accepted = texts;
+        EventBatch batch = newBatch();
+        watch((time, bytes, from, to) -> texts.add(Arrays.copyOfRange(bytes, from, to)));
         try {
             batch.reset(of);
             for (boolean done = parse(value, 0, value.length, 0, batch); !done; done = resume(batch)) {
                 batch.reset(of);
             }
         } finally {
-            accepted = null;
+            watcher = null;
         }
         return texts;
     }
@@ -351,7 +370,7 @@ public final class RecordParser {
         sampled = stillFirstBatch ? sampled + 1 : SAMPLED_RECORDS;
         if (stillFirstBatch) {
             List<String> names = batch.sampleFields();
-            for (String name : source.format.describe(header, bytes, from, to).keySet()) {
+            for (String name : describeEvent(bytes, from, to).keySet()) {
                 if (names.size() < MAX_SAMPLE_FIELDS && !names.contains(name)) {
                     names.add(name);
                 }

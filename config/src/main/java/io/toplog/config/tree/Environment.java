@@ -53,7 +53,7 @@ public final class Environment {
     }
 
     /** The text as a job file must spell it, for it to stay as it is. */
-    static String escape(String text) {
+    public static String escape(String text) {
         return REFERENCE.matcher(text).replaceAll(reference -> Matcher.quoteReplacement("$" + reference.group()));
     }
 

@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 /** Some files, which may grow and be rotated. A file that is renamed within its folder stays one of them. */
 public final class FileLog extends ParsedLog {
 
+    private static final long SAMPLED_BYTES = 32 << 10;
     private static final long LEAST_PART = 1 << 20;
     private static final long MOST_PART = 64 << 20;
 
@@ -236,7 +237,10 @@ public final class FileLog extends ParsedLog {
 
     @Override
     protected Piece sampleOf(Piece extent) {
-        return extent;
+        Interval offsets = extent.offsets();
+        return isPlain(extent)
+                ? extent.at(new Interval(Math.max(offsets.start(), offsets.end() - SAMPLED_BYTES), offsets.end()))
+                : extent;
     }
 
     @Override

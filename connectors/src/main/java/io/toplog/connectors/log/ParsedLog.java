@@ -14,6 +14,7 @@ import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Origin;
 import io.toplog.core.result.Body;
 import io.toplog.core.result.Result;
+import io.toplog.core.time.Interval;
 import io.toplog.formats.RecordParser;
 import io.toplog.formats.derive.DerivedFields;
 import io.toplog.history.explore.EventLog;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,12 +35,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** What topics and files have in common once a piece of them is a {@link FiniteInput}. */
 public abstract class ParsedLog implements EventLog {
 
     private static final int SAMPLED_PIECES = 4;
+    private static final int MOST_FIELDS = 1_000;
 
     protected final Job job;
     private final AtomicReference<@Nullable String> firstRejection = new AtomicReference<>();
@@ -69,19 +73,22 @@ public abstract class ParsedLog implements EventLog {
                 progress.accept(next - requireNonNull(reached.put(batch.origin(), next)));
             }
         };
-        read(part, layout, isStream() ? inRecords : batches, isStream() ? bytes -> {} : progress, () -> true);
+        read(
+                part,
+                new RecordParser(job, layout),
+                isStream() ? inRecords : batches,
+                isStream() ? bytes -> {} : progress,
+                () -> true);
     }
 
     private void read(
             List<Piece> part,
-            FieldLayout layout,
+            RecordParser parser,
             Consumer<EventBatch> batches,
             LongConsumer bytesRead,
             BooleanSupplier goesOn)
             throws InterruptedException {
-        RecordParser parser = new RecordParser(job, layout);
-        try (InputReading reading =
-                input(part).open(parser, new EventBatch(layout.names().size()), bytesRead)) {
+        try (InputReading reading = input(part).open(parser, parser.newBatch(), bytesRead)) {
             while (reading.readSome(batches) && goesOn.getAsBoolean()) {
                 if (Thread.interrupted()) {
                     throw new InterruptedException();
@@ -107,14 +114,37 @@ public abstract class ParsedLog implements EventLog {
                 .filter(one -> size(one) > 0)
                 .limit(SAMPLED_PIECES)
                 .toList()) {
+            RecordParser parser = describing(FieldLayout.of(job.lists()), time -> true, fields);
             AtomicBoolean awaited = new AtomicBoolean(true);
             Consumer<EventBatch> first = batch -> {
                 fields.addAll(batch.sampleFields());
                 awaited.set(false);
             };
-            read(List.of(sampleOf(extent)), FieldLayout.of(job.lists()), first, bytes -> {}, awaited::get);
+            read(List.of(sampleOf(extent)), parser, first, bytes -> {}, awaited::get);
         }
         return fields;
+    }
+
+    @Override
+    public Set<String> fieldsOf(List<Piece> part, Interval time, double share) throws InterruptedException {
+        Set<String> fields = new LinkedHashSet<>();
+        // Seeded, so that a question has one answer.
+        SplittableRandom random = new SplittableRandom(0);
+        FieldLayout layout = new FieldLayout(FieldLayout.of(job.lists()).names(), true);
+        LongPredicate chosen = at -> at >= time.start() && at < time.end() && random.nextDouble() < share;
+        read(part, describing(layout, chosen, fields), batch -> {}, bytes -> {}, () -> true);
+        return fields;
+    }
+
+    /** A parser that notes the fields of the events that are chosen by their times. */
+    private RecordParser describing(FieldLayout layout, LongPredicate chosen, Set<String> fields) {
+        RecordParser parser = new RecordParser(job, layout);
+        parser.watch((time, bytes, from, to) -> {
+            if (chosen.test(time) && fields.size() < MOST_FIELDS) {
+                fields.addAll(parser.describeEvent(bytes, from, to).keySet());
+            }
+        });
+        return parser;
     }
 
     @Override

@@ -13,8 +13,13 @@ import org.jspecify.annotations.Nullable;
  * The fields that a job's lists read, in the order of a batch's columns.
  *
  * @param needsTime false when every list takes the whole input, so that an event without a time still counts
+ * @param deciding a damaged record is an event if it has one of these
  */
-public record FieldLayout(List<String> names, boolean needsTime) implements Serializable {
+public record FieldLayout(List<String> names, boolean needsTime, List<String> deciding) implements Serializable {
+
+    public FieldLayout(List<String> names, boolean needsTime) {
+        this(names, needsTime, names);
+    }
 
     public static FieldLayout of(List<ListSpec> lists) {
         Set<String> names = new LinkedHashSet<>();

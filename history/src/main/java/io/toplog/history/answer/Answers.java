@@ -75,7 +75,7 @@ public final class Answers implements Answering {
     }
 
     public Spike explanation(Question question) throws InterruptedException {
-        return Explanations.read(history, question);
+        return Explanations.read(history, question).in(job);
     }
 
     public KeyHistory keyHistory(Question question) throws InterruptedException {

@@ -1,13 +1,16 @@
 package io.toplog.history.compare;
 
-import io.toplog.config.AdHoc;
 import io.toplog.config.list.Aggregation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A key that accounts for a part of its list's rise.
@@ -19,8 +22,10 @@ import java.util.stream.IntStream;
  *
  * @param share at least this part of the rise is the key's, from 0 to 1
  * @param shareBefore at most this part of the earlier total was
+ * @param networkFields those of its fields whose values stand for networks
  */
-public record Blame(Comparison comparison, Comparison.Mover mover, double share, double shareBefore) {
+public record Blame(
+        Comparison comparison, Comparison.Mover mover, double share, double shareBefore, Set<String> networkFields) {
 
     private static final int MOST_KEYS = 5;
     private static final double LEAST_GROWTH = 0.05;
@@ -33,7 +38,7 @@ public record Blame(Comparison comparison, Comparison.Mover mover, double share,
     private static final double STANDARD_DEVIATIONS = 4;
 
     /** Whether the list's total rose by enough to ask why. */
-    static boolean rose(Comparison comparison) {
+    public static boolean rose(Comparison comparison) {
         if (!comparison.isPossible()) {
             return false;
         }
@@ -78,7 +83,21 @@ public record Blame(Comparison comparison, Comparison.Mover mover, double share,
         double share =
                 mover.change().min().doubleValue() / comparison.change().max().doubleValue();
         double before = totalBefore == 0 ? 0 : mover.before().max().doubleValue() / totalBefore;
-        return new Blame(comparison, mover, Math.min(1, share), Math.min(1, before));
+        return new Blame(
+                comparison,
+                mover,
+                Math.min(1, share),
+                Math.min(1, before),
+                Set.copyOf(comparison.topk().ofNetworks() ? comparison.topk().fields() : List.of()));
+    }
+
+    public Blame withNetworkFields(Collection<String> more) {
+        return new Blame(
+                comparison,
+                mover,
+                share,
+                shareBefore,
+                Stream.concat(networkFields.stream(), more.stream()).collect(Collectors.toSet()));
     }
 
     /** The conditions that select the events with its key. */
@@ -87,8 +106,11 @@ public record Blame(Comparison comparison, Comparison.Mover mover, double share,
         List<String> parts = mover.key().parts();
         return IntStream.range(0, parts.size())
                 .mapToObj(part -> parts.get(part).equals(topk.missing())
-                        ? topk.fields().get(part) + "!~"
-                        : AdHoc.condition(topk.fields().get(part), parts.get(part)))
+                        ? Conditions.lacking(topk.fields().get(part))
+                        : Conditions.having(
+                                topk.fields().get(part),
+                                parts.get(part),
+                                networkFields.contains(topk.fields().get(part))))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package io.toplog.history.compare;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.toplog.config.Job;
 import io.toplog.core.result.JsonFields;
 import io.toplog.core.time.Interval;
 import java.io.IOException;
@@ -73,6 +74,17 @@ public record Spike(List<Comparison> lists, List<Comparison> wider, Optional<Com
                 found.isEmpty() ? wider : List.of(),
                 Optional.of(all).filter(Comparison::isPossible),
                 found.isEmpty() ? ofOtherTraffic : found);
+    }
+
+    /** With filters that know which of the job's fields are subnets. */
+    public Spike in(Job job) {
+        return new Spike(
+                lists,
+                wider,
+                traffic,
+                causes.stream()
+                        .map(cause -> cause.withNetworkFields(job.subnetFields()))
+                        .toList());
     }
 
     private static long shared(Comparison list) {

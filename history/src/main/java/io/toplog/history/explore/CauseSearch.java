@@ -3,7 +3,6 @@ package io.toplog.history.explore;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.toplog.config.AdHoc;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.Filter;
 import io.toplog.config.list.ListSpec;
@@ -12,6 +11,7 @@ import io.toplog.core.key.Key;
 import io.toplog.core.time.Interval;
 import io.toplog.history.compare.Blame;
 import io.toplog.history.compare.Comparison;
+import io.toplog.history.compare.Conditions;
 import io.toplog.history.compare.EarlierTime;
 import io.toplog.history.compare.Spike;
 import io.toplog.history.explore.FieldSurveys.Conjunction;
@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,9 +119,22 @@ public final class CauseSearch {
                 .filter(shift -> shift >= time.length())
                 .map(shift -> new EarlierTime(shift + "ms", shift))
                 .orElse(question.earlier());
-        FieldSurveys surveys = new FieldSurveys(explorer, asked, time, earlier, question.now(), progress);
+        List<String> fields = explorer.fields();
+        FieldSurveys surveys = new FieldSurveys(explorer, asked, fields, time, earlier, question.now(), progress);
         Survey whole = surveys.survey(null, surveys.lists);
-        return new Found(stored.with(whole.all(), new CauseSearch(asked, surveys).causes(whole)), surveys.source());
+        List<Blame> causes = new CauseSearch(asked, surveys).causes(whole);
+        // An attack may have a field that the usual events lack. Looking for it takes another reading, so that comes
+        // last.
+        if (Blame.rose(whole.all()) && causes.stream().mapToDouble(Blame::share).sum() <= 1 - LEAST_SHARE) {
+            List<String> all = Stream.concat(fields.stream(), surveys.furtherFields(whole).stream())
+                    .toList();
+            if (all.size() > fields.size()) {
+                surveys = new FieldSurveys(explorer, asked, all, time, earlier, question.now(), progress);
+                whole = surveys.survey(null, surveys.lists);
+                causes = new CauseSearch(asked, surveys).causes(whole);
+            }
+        }
+        return new Found(stored.with(whole.all(), causes), surveys.source());
     }
 
     private List<Blame> causes(Survey whole) throws InterruptedException {
@@ -153,8 +167,7 @@ public final class CauseSearch {
                 .flatMap(field -> Blame.of(field).stream()
                         .filter(blame ->
                                 blame.mover().change().min().doubleValue() >= ABOVE_CHURN * largestLoss(field)))
-                .filter(blame -> isUsable(blame.mover())
-                        && blame.mover().change().min().doubleValue() >= LEAST_SHARE * rise(whole.all()))
+                .filter(blame -> blame.mover().change().min().doubleValue() >= LEAST_SHARE * rise(whole.all()))
                 .toList();
         List<Blame> senders = blamed.stream()
                 .filter(blame -> !OUTCOME.matcher(
@@ -174,11 +187,6 @@ public final class CauseSearch {
         return field.movers().stream()
                 .mapToDouble(mover -> -mover.change().max().doubleValue())
                 .reduce(0, Math::max);
-    }
-
-    /** A value that was shortened to make a key is in no event. */
-    private static boolean isUsable(Comparison.Mover mover) {
-        return mover.key().bytes().length < Key.LIMIT - Long.BYTES;
     }
 
     /** A network is named even if it has only most of a wider one's rise, which would leave a part of the cause out. */
@@ -216,7 +224,7 @@ public final class CauseSearch {
                     .toList();
             List<Candidate> all = surveys.survey(Filter.both(rest, filter(cause)), others).fields().stream()
                     .flatMap(field -> field.movers().stream().map(mover -> new Candidate(field, mover)))
-                    .filter(next -> isUsable(next.mover) && next.rise() >= LEAST_SHARE * rise(whole.all()))
+                    .filter(next -> next.rise() >= LEAST_SHARE * rise(whole.all()))
                     .map(next -> widened(next, whole))
                     .toList();
             Optional<Candidate> keeping = all.stream()
@@ -255,7 +263,8 @@ public final class CauseSearch {
 
     private Filter filter(List<Candidate> cause) {
         List<String> conditions = cause.stream()
-                .map(one -> AdHoc.condition(one.name(), one.value()))
+                .map(one -> Conditions.having(
+                        one.name(), one.value(), networkFields(cause).contains(one.name())))
                 .toList();
         return requireNonNull(Narrowing.none(asked.job()).and(conditions).filter());
     }
@@ -264,6 +273,16 @@ public final class CauseSearch {
         return new Conjunction(
                 cause.stream().map(Candidate::name).toList(),
                 new Key(cause.stream().map(Candidate::value).toList()),
-                filter(cause));
+                filter(cause),
+                networkFields(cause));
+    }
+
+    private List<String> networkFields(List<Candidate> cause) {
+        return Stream.concat(
+                        asked.job().subnetFields().stream(),
+                        cause.stream()
+                                .filter(one -> one.field.topk().ofNetworks())
+                                .map(Candidate::name))
+                .toList();
     }
 }

@@ -47,6 +47,9 @@ public interface EventLog extends AutoCloseable {
     /** The fields of a few of its records. */
     Set<String> sampleFields() throws InterruptedException;
 
+    /** The fields of this share of a part's events of this time, taken at random. */
+    Set<String> fieldsOf(List<Piece> part, Interval time, double share) throws InterruptedException;
+
     /** The first record that was rejected, explained for a terminal. It quotes the log. */
     Optional<String> firstRejection();
 

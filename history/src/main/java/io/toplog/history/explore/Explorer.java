@@ -103,12 +103,14 @@ public final class Explorer implements AutoCloseable {
                 .toList();
     }
 
-    /** The fields to read for a question that needs these. A damaged record is an event only if it has one of them. */
+    /** The fields to read for a question that needs these. Which records are events depends on the job's lists alone. */
     FieldLayout layout(Set<String> needed) throws InterruptedException {
         Set<String> fields = new LinkedHashSet<>(use == Use.SERVING ? fields() : List.of());
         fields.addAll(needed);
-        FieldLayout.of(job.lists()).names().stream().limit(1).forEach(fields::add);
-        return new FieldLayout(List.copyOf(fields), true);
+        List<String> listed = FieldLayout.of(job.lists()).names();
+        // Reading on to one of them meets any damage that the job would reject a record for.
+        listed.stream().limit(1).forEach(fields::add);
+        return new FieldLayout(List.copyOf(fields), true, listed);
     }
 
     /** Events were seen to have these fields, so they are kept from now on. */

@@ -8,6 +8,7 @@ import io.toplog.config.list.ListSpec;
 import io.toplog.core.count.Counter;
 import io.toplog.core.count.RowShape;
 import io.toplog.core.count.Summary;
+import io.toplog.core.event.FieldLayout;
 import io.toplog.core.key.Key;
 import io.toplog.core.select.Selector;
 import io.toplog.core.time.Interval;
@@ -21,6 +22,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +34,25 @@ final class FieldSurveys {
 
     private static final int CANDIDATES = 1_000;
 
+    /** A cause has at least one in 210 of its period's events, so this many miss its field less than once in a million times. */
+    private static final int SAMPLED_EVENTS = 3_000;
+
     private final Narrowing asked;
     private final TwoPeriods periods;
     /** One for each field, and one of networks for each field of addresses. */
     final List<ListSpec> lists = new ArrayList<>();
 
     FieldSurveys(
-            Explorer explorer, Narrowing asked, Interval time, EarlierTime earlier, long now, ReadProgress progress)
+            Explorer explorer,
+            Narrowing asked,
+            List<String> searched,
+            Interval time,
+            EarlierTime earlier,
+            long now,
+            ReadProgress progress)
             throws InterruptedException {
         this.asked = asked;
-        List<String> fields = explorer.fields().stream()
-                .filter(field -> field.matches("[^=!<>~{\\s][^=!<>~]*"))
+        List<String> fields = searched.stream()
                 .sorted(Comparator.comparingInt(field ->
                         OpenFields.USUAL.contains(field) ? OpenFields.USUAL.indexOf(field) : OpenFields.USUAL.size()))
                 .toList();
@@ -65,10 +75,23 @@ final class FieldSurveys {
     }
 
     /** Some values of some fields, and the filter that selects their events. */
-    record Conjunction(List<String> fields, Key values, Filter filter) {}
+    record Conjunction(List<String> fields, Key values, Filter filter, List<String> networkFields) {}
 
     EventSource source() {
         return periods.scan.source();
+    }
+
+    /** Fields that events of the later period have, and that have not been searched. */
+    List<String> furtherFields(Survey whole) throws InterruptedException {
+        Set<String> found = periods.scan.fieldsOf(
+                periods.now,
+                SAMPLED_EVENTS / Math.max(1.0, whole.all.now().total().doubleValue()));
+        Set<String> searched = Set.copyOf(FieldLayout.of(lists).names());
+        return periods.scan
+                .explorer
+                .open
+                .others(found.stream().filter(field -> !searched.contains(field)))
+                .toList();
     }
 
     /** Causes may share events, so each is counted by itself: its numbers are those that its filter gives. */
@@ -83,7 +106,8 @@ final class FieldSurveys {
                     list(cause.fields, null, null),
                     alone(cause.values, own.now(), whole.all.now()),
                     alone(cause.values, own.before(), whole.all.before()));
-            blamed.add(Blame.of(comparison, comparison.of(List.of(cause.values)).get(0)));
+            blamed.add(Blame.of(comparison, comparison.of(List.of(cause.values)).get(0))
+                    .withNetworkFields(cause.networkFields));
         }
         return blamed;
     }

@@ -58,16 +58,17 @@ final class OpenFields {
 
     /** The fields worth keeping of a log whose records have these. */
     List<String> worthKeeping(Set<String> sampled) {
-        Stream<String> others = sampled.stream()
-                .filter(field -> !field.equals(job.time().field())
-                        && !REPEATED.matcher(field).matches());
-        return Stream.concat(
-                        listed.stream(),
-                        Stream.concat(USUAL.stream(), others)
-                                .filter(this::isOpen)
-                                .distinct()
-                                .limit(MOST_KEPT))
+        return Stream.concat(listed.stream(), others(Stream.concat(USUAL.stream(), sampled.stream())))
                 .distinct()
                 .toList();
+    }
+
+    /** Those of these that may be asked about, and are no further copy of the time or the request. */
+    Stream<String> others(Stream<String> fields) {
+        return fields.filter(field -> !field.equals(job.time().field())
+                        && !REPEATED.matcher(field).matches())
+                .filter(this::isOpen)
+                .distinct()
+                .limit(MOST_KEPT);
     }
 }

@@ -146,6 +146,25 @@ final class Scan {
         source = describe();
     }
 
+    /** Reads the records of some of the last pass's time again, and gives the fields of this share of its events. */
+    Set<String> fieldsOf(Interval part, double share) throws InterruptedException {
+        Spans sought = Spans.of(part);
+        List<Piece> pieces = new ArrayList<>();
+        for (Piece extent : wanted.keySet()) {
+            Spans.of(outlines.entrySet().stream()
+                            .filter(one -> one.getKey().identity().equals(extent.identity())
+                                    && one.getValue().seen().within(sought).hasAny())
+                            .map(one -> one.getKey().offsets()))
+                    .parts()
+                    .forEach(offsets -> pieces.add(extent.at(offsets)));
+        }
+        Set<String> fields = new LinkedHashSet<>();
+        for (List<Piece> some : log.divide(pieces, 1)) {
+            fields.addAll(log.fieldsOf(some, part, share));
+        }
+        return fields;
+    }
+
     /** What the log had when this began. */
     Set<Piece> extents() {
         return wanted.keySet();

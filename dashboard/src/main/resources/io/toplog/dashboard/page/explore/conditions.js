@@ -1,8 +1,15 @@
 // Writes keys as filters, and filters as words. A filter is a condition such as `status>=500`, or a job file's filter as JSON.
 
+import { FIELD_LIST } from "../address.js";
 import { parts } from "../text/keys.js";
 
-const SHORT_FIELD = /^(?![{\s])[^=!<>~]*[^=!<>~\s]$/;
+/** Any other name could be read as an operator, a call or a subnet. */
+const PLAIN_FIELD = /^[\p{L}\p{N}_.@-]+$/u;
+
+/** An added field may be just such a call or subnet. */
+const ADDED_FIELD = /^(?![{\s])[^=!<>~]*[^=!<>~\s]$/;
+
+const LIKE_A_RANGE = /^([\da-f:.]*[:.][\da-f:.]*\/\d+$|@)/i;
 
 /** A value of so many bytes may have been shortened to make a key, and is then in no event. */
 const SHORTENED = 4088;
@@ -10,8 +17,7 @@ const SHORTENED = 4088;
 const not = (filter) => ({ bool: { must_not: filter } });
 
 /** The server reads it as YAML, which has variables, and refuses some characters that JSON leaves as they are. */
-const spelled = (filter) => JSON.stringify(filter)
-  .replaceAll("${", () => "$${")
+const spelled = (filter) => JSON.stringify(filter, (name, value) => (typeof value === "string" ? value.replace(/\$\{[A-Za-z_]\w*(:-[^}]*)?}/g, "$$$&") : value))
   .replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /** The filters that `keep` just the events of a list's key, and the one that will `drop` them; null if there are none. */
@@ -21,10 +27,13 @@ export function filtersOf(list, key) {
   }
   const tests = parts(key).map((value, index) => {
     const field = list.fields[index];
-    const term = { term: { [field]: value } };
+    const added = list.name.startsWith(FIELD_LIST);
+    // Outside a list of networks, what looks like one is a stranger's text, and stands for no other key.
+    const isText = LIKE_A_RANGE.test(value) && !list.min_share  && !(added && !PLAIN_FIELD.test(field));
+    const term = isText ? { wildcard: { [field]: value.replace(/[*?\\]/g, "\\$&") } } : { term: { [field]: value } };
     // Events may also have the very text that stands for those without the field.
     const test = value === list.missing ? { bool: { should: [not({ exists: { field } }), term] } } : term;
-    return test === term && SHORT_FIELD.test(field)
+    return test === term && !isText && (added ? ADDED_FIELD : PLAIN_FIELD).test(field)
       ? { test, keep: `${field}${value.startsWith("=") ? "==" : "="}${value}`, drop: `${field}!=${value}` }
       : { test, keep: spelled(test), drop: spelled(not(test)) };
   });
@@ -42,6 +51,9 @@ function words(filter, nested) {
   const joined = (word) => `${nested ? "(" : ""}${content.map((each) => words(each, true)).join(word)}${nested ? ")" : ""}`;
   if (kind === "term" && typeof content === "string") {
     return `${name}=${content}`;
+  }
+  if ((kind === "wildcard" || kind === "prefix") && typeof content === "string") {
+    return `${name} ${kind === "prefix" ? "begins with" : "is"} ${content}`;
   }
   return {
     "bool must": () => joined(" and "),

@@ -1,6 +1,5 @@
 package io.toplog.job.cli.print;
 
-import io.toplog.core.result.JsonFields;
 import io.toplog.history.compare.Blame;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.Spike;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** An explanation as JSON, or else as a table. */
 public final class SpikeText {
@@ -68,23 +66,10 @@ public final class SpikeText {
         return String.format(
                 Locale.ROOT,
                 "%s: %d %% of the rise (%,.0f more). Before, it matched %s of the traffic.",
-                IntStream.range(0, cause.filter().size())
-                        .mapToObj(part -> condition(cause, part))
-                        .collect(Collectors.joining(" and ")),
+                String.join(" and ", cause.filter()),
                 cause.percent(),
                 cause.mover().change().min(),
                 before.signum() == 0 ? "none" : Amount.plain(before) + " %");
-    }
-
-    /** One with a control character is written as JSON, in which its escape is read back. */
-    private static String condition(Blame cause, int part) {
-        String plain = cause.filter().get(part);
-        if (Terminal.safe(plain).equals(plain)) {
-            return plain;
-        }
-        String value = cause.mover().key().parts().get(part).replaceAll("\\$(?=\\{[A-Za-z_]\\w*(:-[^}]*)?})", "\\$\\$");
-        return JsonFields.object(json -> json.writeObjectField(
-                "term", Map.of(cause.comparison().topk().fields().get(part), value)));
     }
 
     /** Lists mostly share their notes, so each note is told once. */

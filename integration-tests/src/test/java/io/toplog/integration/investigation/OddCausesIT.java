@@ -1,0 +1,109 @@
+package io.toplog.integration.investigation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Rises whose cause is hard to find or to spell. Each is 600 events, and the filter that names it must select just those. */
+class OddCausesIT {
+    private static final Instant START = Instant.parse("2026-01-15T12:00:00Z");
+    private static final Instant FROM = START.plusSeconds(600);
+    private static final Instant TO = START.plusSeconds(1_200);
+
+    @TempDir
+    Path folder;
+
+    static Stream<Arguments> attacks() {
+        Stream<Arguments> values = Stream.of(
+                        "192.0.2.1/8080",
+                        "10.0.0.0/8",
+                        "@cloudflare",
+                        "=${HOME}\u0085\u202e\n",
+                        "/" + "é".repeat(4_200))
+                .map(value -> Arguments.of("host", value));
+        return Stream.concat(
+                values,
+                Stream.of("api_key", "client id ", "retries/5", "os(x)", "a=b", "${X}")
+                        .map(field -> Arguments.of(field, "k1")));
+    }
+
+    @ParameterizedTest(name = "{index} {0}")
+    @MethodSource("attacks")
+    void theCausesFilterSelectsTheAttack(String field, String value) throws IOException {
+        Path log = log(field, value);
+
+        JsonNode causes =
+                Commands.json("explain", log, "--from", FROM, "--to", TO).get("causes");
+
+        assertThat(causes).hasSize(1);
+        assertThat(causes.at("/0/filter")).hasSize(1);
+        JsonNode selected = Commands.json(
+                "query",
+                "--field",
+                "attack",
+                log,
+                "--from",
+                START,
+                "--to",
+                TO,
+                "--filter",
+                causes.at("/0/filter/0").asText());
+        assertThat(selected.get("missing_count").asInt()).isEqualTo(600);
+        assertThat(causes.at("/0/share_min").asDouble()).isEqualTo(1);
+    }
+
+    @Test
+    void aDamagedRecordIsAnEventOnlyIfItIsOneForTheJob() throws IOException {
+        Path job = Files.writeString(
+                folder.resolve("job.yaml"), "aggregations: {ips: {topk: {field: ip}}, hosts: {topk: {field: host}}}");
+        String time = "{\"@timestamp\":\"" + FROM + "\",";
+        Path log = Files.write(
+                folder.resolve("log.json"),
+                List.of(
+                        time + "\"id\":1,\"ip\"",
+                        time + "\"host\":\"a\",\"id",
+                        time + "\"id\":3,\"ip\":\"192.0.2.1\"}"));
+
+        for (String field : List.of("ip", "id", "host")) {
+            JsonNode answer =
+                    Commands.json("query", "--config", job, "--field", field, log, "--from", FROM, "--to", TO);
+            assertThat(List.of(
+                            answer.get("total").asInt()
+                                    + answer.get("missing_count").asInt(),
+                            answer.get("records_rejected").asInt()))
+                    .as(field)
+                    .containsExactly(2, 1);
+        }
+    }
+
+    /** An event a second for an hour, and in ten minutes of it one more with this value. */
+    private Path log(String field, String value) throws IOException {
+        List<String> lines = new ArrayList<>();
+        for (int second = 0; second < 3_600; second++) {
+            ObjectNode event = JsonNodeFactory.instance
+                    .objectNode()
+                    .put("@timestamp", START.plusSeconds(second).toString())
+                    .put("ip", (20 + second % 100) + ".0.0.1")
+                    .put("host", "10.1.2." + second % 5);
+            lines.add(event.toString());
+            if (second >= 600 && second < 1_200) {
+                lines.add(event.put(field, value).toString());
+            }
+        }
+        return Files.write(folder.resolve("log.json"), lines);
+    }
+}
