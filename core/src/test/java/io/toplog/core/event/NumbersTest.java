@@ -31,7 +31,7 @@ class NumbersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-", ".", "1e", "1e+", "e5", "1.2.3", " 1", "1f", "0x10", "NaN", "Infinity", "1e999"})
+    @ValueSource(strings = {"", "-", ".", "1e", "1e+", "e5", "1.2.3", " 1", "1f", "0x10", "NaN", "Infinity", "1e999", "1:", "/1", "1é"})
     void otherTextIsNoNumber(String text) {
         assertThat(parse(text)).isNaN();
         assertThat(weigh(text)).isEqualTo(Numbers.NOT_A_WEIGHT);
@@ -60,10 +60,10 @@ class NumbersTest {
     }
 
     private static double parse(String text) {
-        return Numbers.parse(("7" + text + "7").getBytes(UTF_8), 1, text.length());
+        return Numbers.parse(("7" + text + "7".repeat(8)).getBytes(UTF_8), 1, text.length());
     }
 
     private static long weigh(String text) {
-        return Numbers.parseWeight(("7" + text + "7").getBytes(UTF_8), 1, text.length());
+        return Numbers.parseWeight(("7" + text + "7".repeat(8)).getBytes(UTF_8), 1, text.length());
     }
 }
