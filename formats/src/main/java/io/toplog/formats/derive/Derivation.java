@@ -14,7 +14,7 @@ interface Derivation {
     /** Adds what follows from one value of the field that it is made from. */
     void derive(byte[] bytes, int from, int to, FieldValues target);
 
-    static Derivation of(DerivedField definition, Function<String, FieldValues> inputs) {
+    static Derivation of(DerivedField definition, Function<String, FieldValues> inputs, UserAgents agents) {
         if (definition instanceof DerivedField.Ip ip) {
             String header = ip.forwardedFor();
             return new ClientDerivation(
@@ -41,7 +41,7 @@ interface Derivation {
             return lookUp(GeoDatabase.open(geoip));
         }
         if (definition instanceof DerivedField.UserAgent agent) {
-            return UserAgentDerivation.of(agent.property());
+            return agents.derivation(agent.property());
         }
         Pseudonyms pseudonyms = new Pseudonyms((DerivedField.Anonymize) definition);
         return (bytes, from, to, target) -> {

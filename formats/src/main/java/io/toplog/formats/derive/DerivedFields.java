@@ -31,6 +31,7 @@ public final class DerivedFields {
     private final Map<String, FieldValues> renamed = new LinkedHashMap<>();
     private final List<String> order;
     private final WantedFields scanned;
+private final UserAgents agents = new UserAgents();
     private final Map<String, FieldValues> targets = new LinkedHashMap<>();
 
     /** Each comes after those that it reads. */
@@ -72,7 +73,7 @@ public final class DerivedFields {
 
     /** The values that a field which is made from one other has for a value of that. It belongs to one thread. */
     public static Function<String, List<String>> valuesOf(DerivedField definition) {
-        Derivation derivation = Derivation.of(definition, input -> FieldValues.UNWANTED);
+        Derivation derivation = Derivation.of(definition, input -> FieldValues.UNWANTED, new UserAgents());
         FieldValues target = FieldValues.scratch();
         return value -> {
             byte[] bytes = value.getBytes(UTF_8);
@@ -105,7 +106,7 @@ public final class DerivedFields {
             target = FieldValues.named(definition instanceof DerivedField.Ip ? "ip" : "");
             FieldValues source = want(definition.field(), index);
             steps.add(new DerivationStep(
-                    source, Derivation.of(definition, input -> want(input, index)), target, FieldValues.UNWANTED));
+                    source, Derivation.of(definition, input -> want(input, index), agents), target, FieldValues.UNWANTED));
             targets.put(name, target);
         }
         return target;
