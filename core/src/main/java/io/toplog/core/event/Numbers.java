@@ -1,10 +1,9 @@
 package io.toplog.core.event;
 
-import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
-import java.lang.invoke.VarHandle;
-
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Reads a value as a decimal number: a sign, digits with or without a point, and an exponent. */
 public final class Numbers {
@@ -13,8 +12,8 @@ public final class Numbers {
     public static final long NOT_A_WEIGHT = -1;
 
     private static final long MAX_WEIGHT = 1L << 53;
-private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-private static final long ONES = 0x0101010101010101L;
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101010101010101L;
 
     /** So many digits, and ten to the power of so many, are exact as doubles; their quotient is rounded once. */
     private static final int EXACT_DIGITS = 15;
@@ -27,25 +26,25 @@ private static final long ONES = 0x0101010101010101L;
 
     /** The nearest double, or NaN when the text is no finite number. */
     public static double parse(byte[] bytes, int offset, int length) {
-long whole = fewDigits(bytes, offset, length);
-return whole >= 0 ? (double) whole : parseAny(bytes, offset, length);
-}
+        long whole = fewDigits(bytes, offset, length);
+        return whole >= 0 ? (double) whole : parseAny(bytes, offset, length);
+    }
 
-/** Up to eight digits at once, or else -1. Sizes have any number of digits, so a loop's end would be mispredicted. */
-private static long fewDigits(byte[] bytes, int offset, int length) {
-if (length < 1 || length > Long.BYTES || offset > bytes.length - Long.BYTES) {
-return -1;
-}
-long digits = ((long) WORD.get(bytes, offset) ^ ('0' * ONES)) << (Byte.SIZE * (Long.BYTES - length));
-if ((((digits + (0x80 - 10) * ONES) | digits) & (0x80 * ONES)) != 0) {
-return -1;
-}
-long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
-long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
-}
+    /** Up to eight digits at once, or else -1. Sizes have any number of digits, so a loop's end would be mispredicted. */
+    private static long fewDigits(byte[] bytes, int offset, int length) {
+        if (length < 1 || length > Long.BYTES || offset > bytes.length - Long.BYTES) {
+            return -1;
+        }
+        long digits = ((long) WORD.get(bytes, offset) ^ ('0' * ONES)) << (Byte.SIZE * (Long.BYTES - length));
+        if ((((digits + (0x80 - 10) * ONES) | digits) & (ONES << 7)) != 0) {
+            return -1;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    }
 
-private static double parseAny(byte[] bytes, int offset, int length) {
+    private static double parseAny(byte[] bytes, int offset, int length) {
         int end = offset + length;
         int start = skipSign(bytes, offset, end);
         int at = start;

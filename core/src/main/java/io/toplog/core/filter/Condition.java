@@ -41,11 +41,12 @@ public interface Condition {
 
     private static Condition terms(Filter.Terms terms) {
         Set<String> spellings = spellings(terms);
-if (spellings.size() == 1 && terms.ranges().isEmpty()) {
-byte[] only = spellings.iterator().next().getBytes(StandardCharsets.UTF_8);
-return (bytes, offset, length) -> length == only.length && Arrays.equals(only, 0, length, bytes, offset, offset + length);
-}
-TermSet texts = new TermSet(spellings);
+        if (spellings.size() == 1 && terms.ranges().isEmpty()) {
+            byte[] only = spellings.iterator().next().getBytes(StandardCharsets.UTF_8);
+            return (bytes, offset, length) ->
+                    length == only.length && Arrays.equals(only, 0, length, bytes, offset, offset + length);
+        }
+        TermSet texts = new TermSet(spellings);
         if (terms.ranges().isEmpty()) {
             return texts::contains;
         }

@@ -31,7 +31,25 @@ class NumbersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-", ".", "1e", "1e+", "e5", "1.2.3", " 1", "1f", "0x10", "NaN", "Infinity", "1e999", "1:", "/1", "1é"})
+    @ValueSource(
+            strings = {
+                "",
+                "-",
+                ".",
+                "1e",
+                "1e+",
+                "e5",
+                "1.2.3",
+                " 1",
+                "1f",
+                "0x10",
+                "NaN",
+                "Infinity",
+                "1e999",
+                "1:",
+                "/1",
+                "1é"
+            })
     void otherTextIsNoNumber(String text) {
         assertThat(parse(text)).isNaN();
         assertThat(weigh(text)).isEqualTo(Numbers.NOT_A_WEIGHT);

@@ -31,7 +31,7 @@ public final class DerivedFields {
     private final Map<String, FieldValues> renamed = new LinkedHashMap<>();
     private final List<String> order;
     private final WantedFields scanned;
-private final UserAgents agents = new UserAgents();
+    private final UserAgents agents = new UserAgents();
     private final Map<String, FieldValues> targets = new LinkedHashMap<>();
 
     /** Each comes after those that it reads. */
@@ -106,7 +106,10 @@ private final UserAgents agents = new UserAgents();
             target = FieldValues.named(definition instanceof DerivedField.Ip ? "ip" : "");
             FieldValues source = want(definition.field(), index);
             steps.add(new DerivationStep(
-                    source, Derivation.of(definition, input -> want(input, index), agents), target, FieldValues.UNWANTED));
+                    source,
+                    Derivation.of(definition, input -> want(input, index), agents),
+                    target,
+                    FieldValues.UNWANTED));
             targets.put(name, target);
         }
         return target;

@@ -1,78 +1,83 @@
 package io.toplog.formats.derive;
 
-import java.util.Map;
-import com.dynatrace.hash4j.hashing.Hasher64;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import com.dynatrace.hash4j.hashing.Hashing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.toplog.config.list.DerivedField.UserAgent.AgentAttribute;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What user agents claim to be, by {@link UserAgentRules}, for the fields of one thread. The answers are remembered in one
  * table of a fixed size for the JVM.
  */
 final class UserAgents {
-/** Longer than real agents. It bounds both the table and the time that the expressions can take. */
-private static final int LONGEST = 512;
+    /** Longer than real agents. It bounds both the table and the time that the expressions can take. */
+    private static final int LONGEST = 512;
 
-private static final int SLOTS = 1 << 15;
-private static final int PROBES = 8;
+    private static final int SLOTS = 1 << 15;
+    private static final int PROBES = 8;
 
-/** Its fields are final, so threads can share the table without a lock. Each property is worked out when it is asked for. */
-@SuppressWarnings("ArrayRecordComponent") // Never compared.
-private record KnownAgent(long hash, byte[] text, AtomicReferenceArray<byte[]> properties) {
-boolean is(byte[] bytes, int from, int to) {
-return text.length == to - from && Arrays.equals(text, 0, text.length, bytes, from, to);
-}
-}
+    /** Its fields are final, so threads can share the table without a lock. Each property is worked out when it is asked for. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record KnownAgent(long hash, byte[] text, AtomicReferenceArray<byte[]> properties) {
+        boolean is(byte[] bytes, int from, int to) {
+            return text.length == to - from && Arrays.equals(text, 0, text.length, bytes, from, to);
+        }
+    }
 
-/** A class of its own, so that only a job that reads agents has it. */
-private static final class Shared {
-static final Map<AgentAttribute, UserAgentRules> RULES = new ConcurrentHashMap<>();
-static final Hasher64 HASHER = Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
-static final @Nullable KnownAgent[] TABLE = new KnownAgent[SLOTS + PROBES];
-}
+    /** A class of its own, so that only a job that reads agents has it. */
+    private static final class Shared {
+        static final Map<AgentAttribute, UserAgentRules> RULES = new ConcurrentHashMap<>();
+        static final Hasher64 HASHER =
+                Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
+        static final @Nullable KnownAgent[] TABLE = new KnownAgent[SLOTS + PROBES];
+    }
 
-/** A record's second property is of the same agent, and so are the requests for a page's pictures. */
-private @Nullable KnownAgent last;
+    /** A record's second property is of the same agent, and so are the requests for a page's pictures. */
+    private @Nullable KnownAgent last;
 
-Derivation derivation(AgentAttribute property) {
-UserAgentRules rules = Shared.RULES.computeIfAbsent(property, UserAgentRules::new);
-@SuppressWarnings("EnumOrdinal") // A place in memory, which is never stored.
-int place = property.ordinal();
-return (bytes, from, to, target) -> {
-int end = Math.min(to, from + LONGEST);
-KnownAgent agent = last != null && last.is(bytes, from, end) ? last : find(bytes, from, end);
-last = agent;
-byte[] value = agent.properties.get(place);
-if (value == null) {
-value = rules.valueOf(new String(agent.text, UTF_8)).getBytes(UTF_8);
-agent.properties.set(place, value);
-}
-target.addVerbatim(value, 0, value.length);
-};
-}
+    Derivation derivation(AgentAttribute property) {
+        UserAgentRules rules = Shared.RULES.computeIfAbsent(property, UserAgentRules::new);
+        @SuppressWarnings("EnumOrdinal") // A place in memory, which is never stored.
+        int place = property.ordinal();
+        return (bytes, from, to, target) -> {
+            int end = Math.min(to, from + LONGEST);
+            KnownAgent agent = last != null && last.is(bytes, from, end) ? last : find(bytes, from, end);
+            last = agent;
+            byte[] value = agent.properties.get(place);
+            if (value == null) {
+                value = rules.valueOf(new String(agent.text, UTF_8)).getBytes(UTF_8);
+                agent.properties.set(place, value);
+            }
+            target.addVerbatim(value, 0, value.length);
+        };
+    }
 
-private static KnownAgent find(byte[] bytes, int from, int to) {
-long hash = Shared.HASHER.hashBytesToLong(bytes, from, to - from);
-int first = (int) hash & (SLOTS - 1);
-int slot = first;
-for (; slot < first + PROBES; slot++) {
-KnownAgent entry = Shared.TABLE[slot];
-if (entry == null) {
-break;
-}
-if (entry.hash == hash && entry.is(bytes, from, to)) {
-return entry;
-}
-}
-KnownAgent agent = new KnownAgent(hash, Arrays.copyOfRange(bytes, from, to), new AtomicReferenceArray<>(AgentAttribute.values().length));
-Shared.TABLE[slot < first + PROBES ? slot : first + ThreadLocalRandom.current().nextInt(PROBES)] = agent;
-return agent;
-}
+    private static KnownAgent find(byte[] bytes, int from, int to) {
+        long hash = Shared.HASHER.hashBytesToLong(bytes, from, to - from);
+        int first = (int) hash & (SLOTS - 1);
+        int slot = first;
+        for (; slot < first + PROBES; slot++) {
+            KnownAgent entry = Shared.TABLE[slot];
+            if (entry == null) {
+                break;
+            }
+            if (entry.hash == hash && entry.is(bytes, from, to)) {
+                return entry;
+            }
+        }
+        KnownAgent agent = new KnownAgent(
+                hash, Arrays.copyOfRange(bytes, from, to), new AtomicReferenceArray<>(AgentAttribute.values().length));
+        Shared.TABLE[
+                slot < first + PROBES
+                        ? slot
+                        : first + ThreadLocalRandom.current().nextInt(PROBES)] = agent;
+        return agent;
+    }
 }

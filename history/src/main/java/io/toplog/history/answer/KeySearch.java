@@ -4,7 +4,6 @@ import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.key.Key;
 import io.toplog.core.time.Spans;
-import io.toplog.history.compare.Comparison;
 import io.toplog.history.question.Question;
 import io.toplog.history.read.KeyCounts;
 import io.toplog.history.read.Marks;
@@ -44,7 +43,7 @@ public record KeySearch(
             return new Searched(
                     list,
                     sum,
-                    Comparison.suits(list) ? List.of(matches(list, sum, sought)) : List.of(),
+                    list.top().hasKeys() ? List.of(matches(list, sum, sought)) : List.of(),
                     InnerMatches.of(list, sum.body(), sought));
         });
         Searched traffic = all.get(question.lists().indexOf(question.list()));

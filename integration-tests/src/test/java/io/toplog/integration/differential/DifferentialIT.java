@@ -138,7 +138,7 @@ class DifferentialIT {
     private static void check(
             JsonNode list, String window, Map<List<String>, JsonNode> results, Oracle oracle, Judge judge)
             throws SQLException, IOException {
-        if (list.has("topk")) {
+        if (!list.has("top_hits")) {
             Oracle.Rankings truth = oracle.rankings(list, window);
             eachWindow(
                     results,

@@ -40,7 +40,7 @@ final class Judge {
     /** The ranked quantity of several results for one window, which cover its events between them. */
     void parts(JsonNode list, List<JsonNode> parts, Oracle.Rankings truth, List<String> scope) {
         List<JsonNode> rows = truth.rows().getOrDefault(scope, List.of());
-        String quantity = list.get("topk").has("weight") ? "weight" : "doc_count";
+        String quantity = Sql.topk(list).has("weight") ? "weight" : "doc_count";
         parts.forEach(part -> ranking(list, part, truth, scope, false));
         assertThat(sum(parts, "total")).as("total").isEqualTo(sum(rows, "ranked"));
         assertThat(sum(parts, "missing_count"))
@@ -64,7 +64,7 @@ final class Judge {
     }
 
     void ranking(JsonNode owner, JsonNode reply, Oracle.Rankings truth, List<String> scope, boolean whole) {
-        JsonNode topk = owner.get("topk");
+        JsonNode topk = Sql.topk(owner);
         List<JsonNode> rows = truth.rows().getOrDefault(scope, List.of());
         Map<List<String>, JsonNode> unlisted = new LinkedHashMap<>();
         rows.forEach(row -> unlisted.put(Oracle.texts(row.get("key")), row));

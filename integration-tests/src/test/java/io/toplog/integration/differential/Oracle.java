@@ -72,11 +72,7 @@ final class Oracle implements AutoCloseable {
 
     /** Hits have a time only if {@code timed}, as a job without windows reads none. */
     Oracle(List<Path> files, boolean timed) throws SQLException {
-        Properties settings = new Properties();
-        settings.setProperty("autoinstall_known_extensions", "false");
-        settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("threads", "1");
-        connection = DriverManager.getConnection("jdbc:duckdb:", settings);
+        connection = connect();
         String fields = List.of(
                         "ip", "xff", "path", "method", "status", "cached", "tags", "visit", "bytes", "latency", "steps")
                 .stream()
@@ -87,6 +83,15 @@ final class Oracle implements AutoCloseable {
             statement.execute(MACROS);
             statement.execute(EVENTS.formatted(fields, paths, timed));
         }
+    }
+
+    /** An empty database that downloads nothing. */
+    static Connection connect() throws SQLException {
+        Properties settings = new Properties();
+        settings.setProperty("autoinstall_known_extensions", "false");
+        settings.setProperty("autoload_known_extensions", "false");
+        settings.setProperty("threads", "1");
+        return DriverManager.getConnection("jdbc:duckdb:", settings);
     }
 
     Rankings rankings(JsonNode list, String window) throws SQLException, IOException {
@@ -139,14 +144,14 @@ final class Oracle implements AutoCloseable {
     }
 
     private Rankings rankings(JsonNode owner, String source, boolean nested) throws SQLException, IOException {
-        JsonNode topk = owner.get("topk");
+        JsonNode topk = Sql.topk(owner);
         List<String> parts = Sql.keyParts(topk);
         String weighed = "(SELECT *, " + Sql.weight(topk) + " AS weight FROM " + source + ")";
         // A list rejects an event with a bad weight; a nested one counts it as having no key.
-        String keyless = parts.stream().map(part -> "len(" + part + ") = 0").collect(joining(" OR "));
+        String keyless = parts.stream().map(part -> " OR len(" + part + ") = 0").collect(joining());
         Map<List<String>, Long> missing = new HashMap<>();
         query(
-                        "SELECT scope, count(*) FILTER (weight IS NULL OR " + keyless + ") AS n FROM " + weighed
+                        "SELECT scope, count(*) FILTER (weight IS NULL" + keyless + ") AS n FROM " + weighed
                                 + " WHERE weight IS NOT NULL OR " + nested + " GROUP BY scope",
                         "scope")
                 .forEach(
@@ -168,8 +173,8 @@ final class Oracle implements AutoCloseable {
             }
         }
         String order = IntStream.rangeClosed(1, parts.size())
-                .mapToObj(part -> "key[" + part + "]")
-                .collect(joining(", ", "ranked DESC, ", ""));
+                .mapToObj(part -> ", key[" + part + "]")
+                .collect(joining("", "ranked DESC", ""));
         Map<List<String>, List<JsonNode>> rows = new HashMap<>();
         for (JsonNode row : query(select + " FROM " + keyed + " GROUP BY scope, key", order)) {
             rows.computeIfAbsent(texts(row.get("scope")), scope -> new ArrayList<>())

@@ -51,6 +51,19 @@ final class RandomJob {
             }
             lists.put("list" + number, list);
         }
+        Map<String, Object> totals = map(
+                "aggs",
+                map(
+                        "visits", map("cardinality", map("field", "visit")),
+                        "sent", map("sum", map("field", "bytes")),
+                        "slow", map("percentiles", map("field", "latency", "percents", List.of(50, 99))),
+                        "inner", map("topk", map("field", "tags", "size", 3))),
+                "filter",
+                map("exists", map("field", "path")));
+        if (alwaysWindowed) {
+            totals.put("windows", List.of("1m", "90s/30s"));
+        }
+        lists.put("totals", totals);
         Map<String, Object> client = map("field", "ip", "forwarded_for", "xff", "trusted_proxies", RANGES.get(0));
         Map<String, Object> fields = map(
                 "client", map("ip", client),

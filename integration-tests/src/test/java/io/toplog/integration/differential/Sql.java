@@ -3,6 +3,7 @@ package io.toplog.integration.differential;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,16 @@ final class Sql {
                 .map(clause -> " + " + filter(clause) + "::INT")
                 .collect(joining("", "0", " >= " + least)));
         return "(" + String.join(" AND ", clauses) + ")";
+    }
+
+    /** A list of totals is judged as one that has a single key, of no fields. */
+    static JsonNode topk(JsonNode owner) {
+        return owner.has("topk")
+                ? owner.get("topk")
+                : JsonNodeFactory.instance
+                        .objectNode()
+                        .put("size", 1)
+                        .set("fields", JsonNodeFactory.instance.arrayNode());
     }
 
     /** For each field of a {@code topk}, the list of an event's choices for that part of its key. */

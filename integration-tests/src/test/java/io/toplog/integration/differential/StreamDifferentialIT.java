@@ -167,7 +167,7 @@ class StreamDifferentialIT {
                 JsonNode list = entry.getValue();
                 for (String window : Oracle.texts(list.get("windows"))) {
                     expected.add(
-                            list.has("topk")
+                            !list.has("top_hits")
                                     ? rankings(entry.getKey(), list, window, oracle.rankings(list, window), judge)
                                     : hits(entry.getKey(), list, window, oracle.hits(list, window), judge));
                 }

@@ -34,19 +34,20 @@ import picocli.CommandLine.Parameters;
         })
 public final class InitCommand extends ConsoleCommand {
     private static final String HEAD = """
-                    # A job file for toplog, to edit. If you save it as job.yaml:
-                    #   toplog run --config job.yaml      follows the log and stores the results
-                    #   toplog serve --config job.yaml    shows them
+            # A job file for toplog, to edit. If you save it as job.yaml:
+            #   toplog run --config job.yaml      follows the log and stores the results
+            #   toplog serve --config job.yaml    shows them
 
-                    name: %s
+            name: %s
 
-                    source:
-                      files:
-                    %s
-                    # The results and the job's state are kept for ever in this folder, which is relative to this file.
-                    sink:
-                      directory: toplog-data
-                    """;
+            source:
+              files:
+            %s
+            # The results and the job's state are kept in this folder, which is relative to this file. Single minutes take the
+            # most room, so they go after two weeks. Hours and days stay for ever.
+            sink:
+              directory: {path: toplog-data, retention: {1m: 14d}}
+            """;
 
     @Parameters(
             paramLabel = "FILE",

@@ -1,9 +1,9 @@
 package io.toplog.job.cli.standard;
 
-import io.toplog.config.AdHoc;
 import io.toplog.config.Job;
-import io.toplog.config.Options;
-import io.toplog.config.read.JobFile;
+import io.toplog.config.list.Accuracy;
+import io.toplog.config.list.Aggregation;
+import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.lines.InputText;
 import io.toplog.connectors.finite.InputReading;
@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,37 +29,39 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shared fields of some events from the start and the end of each of the newest files, read by the job's own parser.
+ * Some events from the start and the end of each of the newest files, read by the job's own parser.
  *
  * @param events each with the first value of the fields that it has
- * @param lacksZone some records were rejected for a time without a zone
+ * @param names of all the fields that the first records have
+ * @param reasons for which records were rejected
  * @param rejection the first, if there is one
  */
 record SampledLog(
         List<Map<String, String>> events,
-        boolean lacksZone,
+        Set<String> names,
+        Set<String> reasons,
         @Nullable BadRecord rejection) {
-    private static final List<String> FIELDS =
-            List.of("ip", "forwarded_for", "host", "path", "status", "bytes", "request_time", "referer", "user_agent");
+    static final List<String> SHARED_FIELDS = List.of(
+            "ip", "forwarded_for", "host", "url", "path", "status", "bytes", "request_time", "referer", "user_agent");
     private static final int MOST_FILES = 12;
     private static final long BYTES = 2 << 20;
 
-    static SampledLog of(List<FileRange> files, AdHoc reading) {
-        AdHoc.OneList ofAll =
-                new AdHoc.OneList(FIELDS, null, List.of("1m"), null, List.of(), null, null, null, null, false, null);
-        Job job = JobFile.of(
-                null,
-                new AdHoc(ofAll, reading.format(), reading.pattern(), reading.timeField(), reading.zone(), null),
-                new Options(Map.of(), true, true, List.of()));
-        RecordParser parser = new RecordParser(job, new FieldLayout(FIELDS, true));
-        EventBatch batch = new EventBatch(FIELDS.size());
+    static SampledLog of(List<FileRange> files, Job job, List<String> fields) {
+        // The header of a CSV file is the line that names a field of a list.
+        ListSpec ofAll = job.lists()
+                .get(0)
+                .counting(null, new Aggregation.TopK(fields, 1, null, Accuracy.AUTO, null, null, Map.of()));
+        RecordParser parser = new RecordParser(job.withLists(List.of(ofAll)), new FieldLayout(fields, true));
+        EventBatch batch = new EventBatch(fields.size());
         List<Map<String, String>> events = new ArrayList<>();
+        Set<String> names = new LinkedHashSet<>();
         Set<String> reasons = new HashSet<>();
         for (FileRange piece : pieces(files)) {
             try (InputReading input = piece.open(parser, batch, bytes -> {})) {
                 for (boolean more = true; more; ) {
                     more = input.readSome(read -> {
-                        IntStream.range(0, read.size()).forEach(event -> events.add(values(read, event)));
+                        names.addAll(read.sampleFields());
+                        IntStream.range(0, read.size()).forEach(event -> events.add(values(read, event, fields)));
                         IntStream.range(0, read.rejected()).forEach(record -> reasons.add(read.rejectedReason(record)));
                     });
                 }
@@ -69,10 +72,7 @@ record SampledLog(
                 throw StopException.of("stopped while reading " + piece.name(), e);
             }
         }
-        return new SampledLog(
-                events,
-                reasons.contains(Rejection.TIME_WITHOUT_ZONE.reason()),
-                parser.takeBadRecord().orElse(null));
+        return new SampledLog(events, names, reasons, parser.takeBadRecord().orElse(null));
     }
 
     /** The end of a file shows a field that the server has only lately begun to log. */
@@ -96,16 +96,24 @@ record SampledLog(
     }
 
     /** In JSON, nginx writes a dash or nothing for no value. */
-    private static Map<String, String> values(EventBatch batch, int event) {
+    private static Map<String, String> values(EventBatch batch, int event, List<String> fields) {
         Map<String, String> values = new HashMap<>();
-        for (int slot = 0; slot < FIELDS.size(); slot++) {
+        for (int slot = 0; slot < fields.size(); slot++) {
             Column column = batch.column(slot);
             String value = column.first(event) < column.end(event) ? column.text(column.first(event)) : "";
             if (!value.isEmpty() && !value.equals("-")) {
-                values.put(FIELDS.get(slot), value);
+                values.put(fields.get(slot), value);
             }
         }
         return values;
+    }
+
+    boolean rejects(Rejection reason) {
+        return reasons.contains(reason.reason());
+    }
+
+    boolean hasSharedFields() {
+        return SHARED_FIELDS.stream().anyMatch(this::has);
     }
 
     boolean has(String field) {
@@ -120,5 +128,19 @@ record SampledLog(
                 .limit(1000)
                 .toList();
         return 2 * values.stream().filter(kind).count() > values.size();
+    }
+
+    /** The fields in which a text comes more than once, which makes it worth counting. */
+    List<String> withRepeatedTexts() {
+        return names.stream()
+                .filter(name -> {
+                    List<String> values = events.stream()
+                            .map(event -> event.get(name))
+                            .filter(Objects::nonNull)
+                            .toList();
+                    return Set.copyOf(values).size() < values.size()
+                            && values.stream().anyMatch(value -> !value.matches("[-+\\d.,:TZ/ ]*"));
+                })
+                .toList();
     }
 }

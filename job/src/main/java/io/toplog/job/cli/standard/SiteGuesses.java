@@ -54,7 +54,7 @@ final class SiteGuesses {
         Map<String, Integer> toItself = new HashMap<>();
         for (Map<String, String> event : log.events()) {
             if (event.getOrDefault("status", "200").matches("2..|304")) {
-                served.add(event.getOrDefault("path", ""));
+                served.add(event.getOrDefault("path", event.getOrDefault("url", "")));
             }
             Matcher referer = REFERER.matcher(event.getOrDefault("referer", ""));
             if (referer.matches()) {

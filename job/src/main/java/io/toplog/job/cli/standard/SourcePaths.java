@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 /** Turns the files that a shell has named into the paths and globs that go on matching the same logs as they rotate. */
 final class SourcePaths {
     /** What logrotate and its kin put behind a name: a number or a date, and the extension of an archive. */
-    private static final Pattern ROTATED =
-            Pattern.compile("(?s)(.+?)(?:\\.\\d{1,4}|[._-]\\d{4}-?\\d\\d-?\\d\\d(?:[T_-]?\\d+)*+)?(?:\\.(?:gz|zst))?");
+    private static final Pattern ROTATED = Pattern.compile(
+            "(?s)(.+?)(?:\\.\\d{1,4}|[._-]\\d{4}-?\\d\\d-?\\d\\d(?:[T_-]?\\d+)*+)?(?:\\.(?:gz|zst))?\\z");
 
     /** A server that names each day's file, as in {@code u_ex260115.log} and {@code access.2026-01-15.log}. */
     private static final Pattern DATED =
@@ -78,6 +78,6 @@ final class SourcePaths {
     }
 
     private static String literal(String path) {
-        return path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0");
+        return path.replaceAll("[*?\\[\\]\\\\]", "\\\\$0");
     }
 }

@@ -7,10 +7,11 @@ import io.toplog.config.tree.YamlText;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.core.StopException;
 import io.toplog.formats.BadRecord;
-import java.time.ZoneId;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -28,14 +29,18 @@ public final class StandardLists {
     private static final SampledLog COMBINED = new SampledLog(
             List.of(Map.of(
                     "ip", "192.0.2.1", "path", "/", "status", "200", "bytes", "0", "referer", "x", "user_agent", "x")),
-            false,
+            Set.of(),
+            Set.of(),
             null);
+
+    private static final int MOST_OWN_FIELDS = 5;
 
     private final SampledLog log;
     private final StringBuilder fields = new StringBuilder();
     private final StringBuilder lists = new StringBuilder();
     private final boolean hasBytes;
     private final boolean hasStatus;
+    private int listCount;
 
     private StandardLists(SampledLog log) {
         this.log = log;
@@ -58,30 +63,20 @@ public final class StandardLists {
                         "cannot read " + file.name() + " twice, to find its fields and to count it; save it as a file");
             }
         }
-        SampledLog log = SampledLog.of(files, options);
-        String zone = options.zone();
-        boolean ownZone = log.lacksZone();
-        if (ownZone) {
-            zone = ZoneId.systemDefault().getId();
-            log = SampledLog.of(
-                    files, new AdHoc(null, options.format(), options.pattern(), options.timeField(), zone, null));
-        }
+        LogLayout layout = new LogLayout(files, options);
+        SampledLog log = layout.log();
         BadRecord rejection = log.rejection();
         if (log.events().isEmpty() && rejection != null) {
-            throw StopException.of("every record that was tried was rejected, the first as " + rejection.reason()
-                    + ":\n" + rejection.explanation().stripTrailing());
+            // A failure is one line, so the record and the caret below it are left to check.
+            String cause = rejection
+                    .explanation()
+                    .lines()
+                    .filter(line -> !line.startsWith("  "))
+                    .collect(Collectors.joining("; "));
+            throw StopException.of(
+                    "every record that was tried was rejected: " + cause + " (toplog check FILE shows the records)");
         }
-        String format = section(
-                "format",
-                entry("type", options.format() == null ? null : options.format().replace('-', '_'))
-                        + entry("pattern", options.pattern()));
-        String time = section(
-                "time",
-                entry("field", options.timeField())
-                        + (ownZone ? "  # The log's times name no zone, so this is the machine's.\n" : "")
-                        + entry("zone", zone));
-        return format
-                + time
+        return layout.text()
                 + (log.events().isEmpty()
                         ? "\n# The log was empty, so these are the lists for the combined format of nginx and Apache.\n"
                                 + new StandardLists(COMBINED).write(options.geoip())
@@ -92,7 +87,9 @@ public final class StandardLists {
         String client = client();
         list(
                 "totals",
-                "All requests. Past 768, the number of distinct addresses is an estimate.",
+                log.has("ip")
+                        ? "All requests. Past 768, the number of distinct addresses is an estimate."
+                        : "All records.",
                 "aggs: {"
                         + Stream.of(
                                         log.has("ip") ? "addresses: distinct(" + client + ")" : "",
@@ -124,7 +121,10 @@ public final class StandardLists {
         if (log.has("user_agent")) {
             addAgents();
         }
-        return section("fields", fields.toString()) + "\naggregations:" + lists;
+        if (listCount == 1) {
+            addOwnFields();
+        }
+        return LogLayout.section("fields", fields.toString()) + "\naggregations:" + lists;
     }
 
     private String client() {
@@ -139,9 +139,10 @@ public final class StandardLists {
     }
 
     private void addPages() {
-        boolean hasPath = log.has("path");
+        String path = log.has("path") ? "path" : "url";
+        boolean hasPath = log.has(path);
         if (hasPath) {
-            field("route", "route: {field: path}");
+            field("route", "route: {field: " + path + "}");
             list(
                     "routes",
                     "The paths that are asked for most, with /users/42 and /users/43 as /users/{id}.",
@@ -149,7 +150,7 @@ public final class StandardLists {
                     sumOfBytes());
         }
         if (hasPath && hasStatus) {
-            list("missing_pages", "What was asked for and not found.", "filter: status=404", topk("path"));
+            list("missing_pages", "What was asked for and not found.", "filter: status=404", topk(path));
             list(
                     "server_errors",
                     "The routes that fail most often.",
@@ -208,11 +209,24 @@ public final class StandardLists {
                 topk("agent"));
     }
 
+    /** For a log of something else than requests. */
+    private void addOwnFields() {
+        List<String> repeated = log.withRepeatedTexts();
+        Map<String, String> fieldOfList = new LinkedHashMap<>();
+        (repeated.isEmpty() ? log.names().stream().filter(log::has) : repeated.stream())
+                .filter(field -> !field.isBlank() && field.length() < 90)
+                .limit(MOST_OWN_FIELDS)
+                .forEach(field -> fieldOfList.putIfAbsent("top_" + field.replaceAll("\\W", "_"), field));
+        fieldOfList.forEach((name, field) ->
+                list(name, "The most frequent values of one of the log's own fields.", topk(YamlText.scalar(field))));
+    }
+
     private void field(String name, String definition) {
         fields.append("  ").append(name).append(": {").append(definition).append("}\n");
     }
 
     private void list(String name, String comment, String... keys) {
+        listCount++;
         lists.append('\n')
                 .append(comment.replaceAll("(?m)^", "# ").indent(2))
                 .append("  ")
@@ -227,14 +241,6 @@ public final class StandardLists {
 
     private String sumOfBytes() {
         return hasBytes ? "aggs: {bytes: sum(bytes)}" : "";
-    }
-
-    private static String section(String name, String entries) {
-        return entries.isEmpty() ? "" : "\n" + name + ":\n" + entries;
-    }
-
-    private static String entry(String key, @Nullable String value) {
-        return value == null ? "" : "  " + key + ": " + YamlText.scalar(value) + "\n";
     }
 
     private static String sequence(Collection<String> values) {
