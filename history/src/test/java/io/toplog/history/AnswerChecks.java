@@ -64,6 +64,21 @@ final class AnswerChecks {
         return new Overview(time, replies);
     }
 
+    /** What each list says of all the time that retention has not deleted altogether, also where it has thinned it. */
+    Overview allThatIsKept() throws Exception {
+        long start = Math.max(World.FIRST, world.expiredBefore + 2 * HOUR);
+        return overview(new Interval(start, Math.max(start, world.head) + 5 * DAY).widenedTo(HOUR), world.listsUsed);
+    }
+
+    /** Whatever their marks, answers do not shrink when events are only counted again. */
+    void expectNothingLost(Overview before) throws Exception {
+        Overview after = overview(before.time, before.replies.keySet());
+        before.replies.forEach((list, reply) -> journal.expect(
+                world.recovering || after.replies.get(list).total() >= reply.total(),
+                Promise.NOTHING_LOST,
+                () -> list + " said " + reply + ", and after the write " + after.replies.get(list)));
+    }
+
     void expectUnchanged(Optional<Overview> before) throws Exception {
         if (before.isPresent()) {
             Overview after = overview(before.get().time, before.get().replies.keySet());

@@ -207,7 +207,10 @@ final class TopicActions {
                     from, from + 1 + random.nextLong(random.nextInt(5) == 0 ? 3 * World.DAY : 150 * World.MINUTE));
         }
         long settled = world.head - World.FINAL_AFTER;
-        Interval widest = lastRange.widenedTo(windows.get(windows.size() - 1) * World.MINUTE);
+        Interval widest = lastRange.widenedTo(
+                lastRange.start() < world.thinnedBefore + World.HOUR
+                        ? World.HOUR
+                        : windows.get(windows.size() - 1) * World.MINUTE);
         List<LoggedEvent> read =
                 events.stream().filter(event -> event.isIn(widest)).toList();
         if (read.stream().noneMatch(event -> event.isIn(lastRange)) && attempt.verdict != Verdict.ACCEPT) {
@@ -216,12 +219,14 @@ final class TopicActions {
         journal.note("write " + (again ? "again " : "") + Journal.spell(lastRange) + " of " + attempt.set.topics
                 + attempt.flag.option + " into " + lists);
         Optional<AnswerChecks.Overview> before = checks.overviewIf(attempt.verdict != Verdict.ACCEPT);
+        AnswerChecks.Overview kept = checks.allThatIsKept();
         Ending ending = store.writeRange(attempt.set.topics, attempt.flag, lists, lastRange, settled, events);
         journal.judge(attempt.verdict, ending, List.of());
         if (ending.refused() || attempt.verdict == Verdict.REFUSE) {
             checks.expectUnchanged(before.filter(overview -> !journal.isDerailed()));
             return;
         }
+        checks.expectNothingLost(kept);
         world.seams = true;
         feed(attempt.set).rewritten = true;
         TopicRead range = begin(attempt.set, lists);

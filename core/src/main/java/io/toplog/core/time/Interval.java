@@ -56,4 +56,10 @@ public record Interval(long start, long end) {
         }
         return parts;
     }
+
+    /** The whole units that lie in it, of which there may be none. */
+    public Interval narrowedTo(long unit) {
+        long first = start + Math.floorMod(-start, unit);
+        return new Interval(first, Math.max(first, end - Math.floorMod(end, unit)));
+    }
 }

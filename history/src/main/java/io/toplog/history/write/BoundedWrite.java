@@ -101,7 +101,7 @@ public record BoundedWrite(Attempts attempts, List<ListSpec> lists, Overlap over
     /** Stores a range of time in these files. Their lines are not remembered, as the rest of them was not counted. */
     public List<WriteSummary> excerpt(List<? extends LogFile> files, Bounds wanted) throws Exception {
         long now = attempts.clock().getAsLong();
-        Bounds bounds = inWholeWindows(wanted);
+        Bounds bounds = inWholeWindows(wanted, new Interval(wanted.from(), wanted.to()));
         try (PendingResults results = pending(now)) {
             EventCounter.Counted read = counter.count(
                     lists,
@@ -121,7 +121,9 @@ public record BoundedWrite(Attempts attempts, List<ListSpec> lists, Overlap over
     /** Stores a range of time in the job's topics, in the place of what was counted from them. */
     public List<WriteSummary> range(TopicSet topics, Bounds wanted) throws Exception {
         long now = attempts.clock().getAsLong();
-        Bounds bounds = inWholeWindows(wanted);
+        // Ranges compete and do not add, so no two may share a window.
+        Bounds bounds =
+                inWholeWindows(wanted, retention().widened(lists, new Interval(wanted.from(), wanted.to()), now));
         // A refusal should not wait for the count.
         topics.layer(attempts.storage(), Ledger.read(attempts.storage()), lists, overlap, now);
         try (PendingResults results = pending(now)) {
@@ -200,10 +202,10 @@ public record BoundedWrite(Attempts attempts, List<ListSpec> lists, Overlap over
     }
 
     /** Every list and size gets the same events, so that large windows are the sums of small ones. */
-    private Bounds inWholeWindows(Bounds wanted) {
+    private Bounds inWholeWindows(Bounds wanted, Interval least) {
         long step =
                 lists.stream().mapToLong(list -> list.windows().get(0).slide()).reduce(1, RangeLayout::commonMultiple);
-        Interval time = new Interval(wanted.from(), wanted.to()).widenedTo(step);
+        Interval time = least.widenedTo(step);
         return new Bounds(time.start(), Math.min(time.end(), Bounds.FAR_FUTURE), wanted.readUntil(), true);
     }
 }

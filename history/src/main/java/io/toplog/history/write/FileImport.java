@@ -97,7 +97,15 @@ final class FileImport implements BoundedWrite.Planned {
                         .flatMap(old -> old.replaced().getOrDefault(key, Spans.NONE).parts().stream()));
                 if (own.hasAny()) {
                     seen.put(list, own);
-                    masks.put(list, added ? Spans.NONE : write.overlap() == Overlap.REPLACE ? own : own.within(hidden));
+                    masks.put(
+                            list,
+                            added
+                                    ? Spans.NONE
+                                    : write.retention()
+                                            .replaceable(
+                                                    list,
+                                                    write.overlap() == Overlap.REPLACE ? own : own.within(hidden),
+                                                    now));
                 }
                 if (!added && write.overlap() == Overlap.REFUSE) {
                     Spans again = Spans.of(redone.stream().flatMap(made -> made.seen(key).parts().stream()));

@@ -129,9 +129,8 @@ final class RangeWrite implements BoundedWrite.Planned {
                             .imported(list, seen.within(sure.plus(whole).plus(partial)), now));
             replaced.put(
                     Ledger.key(list),
-                    seen.widenedTo(window.slide())
-                            .within(new Interval(
-                                    Math.max(start, write.retention().keptFrom(List.of(list), now)), end)));
+                    write.retention()
+                            .replaceable(list, seen.widenedTo(window.slide()).within(new Interval(start, end)), now));
         }
         topics.enter(ledger, layer);
         ledger.runs.put(id, new LedgerRun(id, LedgerRun.RunKind.RANGE, layer, topics.source(), false, imported));
@@ -140,6 +139,7 @@ final class RangeWrite implements BoundedWrite.Planned {
 
     @Override
     public WriteSummary summary(ListSpec list) {
-        return results.summary(list.name());
+        return results.summary(list.name())
+                .of(0, seen.within(Interval.since(write.retention().keptFrom(List.of(list), now))), 0);
     }
 }

@@ -131,6 +131,29 @@ public final class Retention {
                 .orElseThrow();
     }
 
+    /** The time with each end moved out to that of the smallest window which a list keeps there now. */
+    Interval widened(List<ListSpec> some, Interval time, long now) {
+        Interval wide = time;
+        for (ListSpec list : some) {
+            for (long moment : List.of(time.start(), time.end() - 1)) {
+                wide = wide.hull(list.storedWindows().stream()
+                        .filter(window -> keptFrom(list.name(), window, now) <= moment)
+                        .findFirst()
+                        .map(window -> new Interval(moment, moment + 1).widenedTo(window.slide()))
+                        .orElse(wide));
+            }
+        }
+        return wide;
+    }
+
+    /** The part of this time that a write can stand for. Where only large windows are kept, that is whole ones of them. */
+    Spans replaceable(ListSpec list, Spans time, long now) {
+        WindowSpec smallest = list.storedWindows().get(0);
+        return Spans.of(list.storedWindows().stream()
+                .flatMap(window -> time.within(Interval.since(keptFrom(list.name(), window, now))).parts().stream()
+                        .map(part -> window.equals(smallest) ? part : part.narrowedTo(window.slide()))));
+    }
+
     private long thinnedUntil(String list, WindowSpec window, long now) {
         return standIns(list, window).stream()
                 .findFirst()

@@ -12,7 +12,7 @@ import java.util.Optional;
  * @param windows how many with events were stored, without rollups
  * @param time from the first of those to the last; absent if there is none
  * @param expired how many were too old to be stored
- * @param rolledUp the time before {@code time} that an import has stored only in larger windows
+ * @param rolledUp the time before {@code time} that was stored only in larger windows
  * @param hidden the total of the topics' counts in whose place it is shown
  * @param imported the number of the import; 0 for a range of Kafka, or if nothing was stored
  */
@@ -41,7 +41,7 @@ public record WriteSummary(
                 : new WriteSummary(list, windows, time, expired + 1, rolledUp, hidden, imported);
     }
 
-    /** As that of an import, which covers this time. */
+    /** As that of a write which covers this time. */
     WriteSummary of(long number, Spans covered, long hiddenTotal) {
         Spans older = expired == 0
                 ? Spans.NONE
