@@ -73,7 +73,23 @@ class DerivedFieldsTest {
     }
 
     @Test
-    void aSecretIsLongEnoughAndNeverPrinted() throws IOException {
+void norIsItShownAsItWasBeforeItWasDecodedOrLowered() throws IOException {
+Path log = write("log", "{\"url\":\"/?mail=Alice%40Example.com\",\"user\":\"alice@example.com\"}\n");
+Path job = write("job.yaml", """
+                fields:
+                  mail: {param: {field: url, name: mail}}
+                  lowered: {lower: {field: mail}}
+                  who: {anonymize: {field: lowered, secret: '${SECRET}'}}
+                aggs:
+                  line: {top_hits: {_source: true}}
+                  some: {top_hits: {_source: [url, user, mail, who]}}
+                """);
+
+assertThat(run(log, "--config", job, "--output=json")).isZero();
+assertThat(out.toString()).contains("\"url\":").doesNotContainIgnoringCase("alice");
+}
+
+@Test void aSecretIsLongEnoughAndNeverPrinted() throws IOException {
         String job = "fields: {who: {anonymize: {field: ip, secret: %s}}}\naggs: {top: {topk: {field: who}}}";
         Path log = write("log", line(FIREFOX));
 
