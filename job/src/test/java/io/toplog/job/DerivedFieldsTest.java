@@ -73,9 +73,9 @@ class DerivedFieldsTest {
     }
 
     @Test
-void norIsItShownAsItWasBeforeItWasDecodedOrLowered() throws IOException {
-Path log = write("log", "{\"url\":\"/?mail=Alice%40Example.com\",\"user\":\"alice@example.com\"}\n");
-Path job = write("job.yaml", """
+    void norIsItShownAsItWasBeforeItWasDecodedOrLowered() throws IOException {
+        Path log = write("log", "{\"url\":\"/?mail=Alice%40Example.com\",\"user\":\"alice@example.com\"}\n");
+        Path job = write("job.yaml", """
                 fields:
                   mail: {param: {field: url, name: mail}}
                   lowered: {lower: {field: mail}}
@@ -85,11 +85,12 @@ Path job = write("job.yaml", """
                   some: {top_hits: {_source: [url, user, mail, who]}}
                 """);
 
-assertThat(run(log, "--config", job, "--output=json")).isZero();
-assertThat(out.toString()).contains("\"url\":").doesNotContainIgnoringCase("alice");
-}
+        assertThat(run(log, "--config", job, "--output=json")).isZero();
+        assertThat(out.toString()).contains("\"url\":").doesNotContainIgnoringCase("alice");
+    }
 
-@Test void aSecretIsLongEnoughAndNeverPrinted() throws IOException {
+    @Test
+    void aSecretIsLongEnoughAndNeverPrinted() throws IOException {
         String job = "fields: {who: {anonymize: {field: ip, secret: %s}}}\naggs: {top: {topk: {field: who}}}";
         Path log = write("log", line(FIREFOX));
 

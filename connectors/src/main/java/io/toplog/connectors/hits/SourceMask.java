@@ -54,12 +54,13 @@ final class SourceMask {
         List<Map.Entry<String, Pseudonyms>> anonymized = new ArrayList<>();
         for (DerivedField field : job.fields().values()) {
             if (field instanceof DerivedField.Anonymize hidden) {
-                // What was lowered or decoded has another spelling in the field that it came from, so that goes as a whole.
-DerivedField made = hidden;
-do {
-anonymized.add(Map.entry(made.field(), new Pseudonyms(hidden)));
-made = job.fields().get(made.field());
-} while (made instanceof DerivedField.Simple || made instanceof DerivedField.Parameter);
+                // What was lowered or decoded has another spelling in the field that it came from, so that goes as a
+                // whole.
+                DerivedField made = hidden;
+                do {
+                    anonymized.add(Map.entry(made.field(), new Pseudonyms(hidden)));
+                    made = job.fields().get(made.field());
+                } while (made instanceof DerivedField.Simple || made instanceof DerivedField.Parameter);
             }
         }
         return anonymized;

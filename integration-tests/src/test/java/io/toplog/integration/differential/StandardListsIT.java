@@ -204,19 +204,25 @@ final class StandardListsIT {
     }
 
     @Test
-void aKeyInLowerCaseIsFoundAndForgottenInAnyCase() throws IOException {
-assertThat(query("hosts", "--key=API.Shop.example", "--output=json").stdout()).contains("api.shop.example").isEqualTo(query("hosts", "--key=api.shop.example", "--output=json").stdout());
-Path own = Files.writeString(folder.resolve("forgetful.yaml"), """
+    void aKeyInLowerCaseIsFoundAndForgottenInAnyCase() throws IOException {
+        assertThat(query("hosts", "--key=API.Shop.example", "--output=json").stdout())
+                .contains("api.shop.example")
+                .isEqualTo(query("hosts", "--key=api.shop.example", "--output=json")
+                        .stdout());
+        Path own = Files.writeString(folder.resolve("forgetful.yaml"), """
                 sink: {directory: forgetful}
                 fields: {site: {lower: {field: host}}}
                 aggs: {hosts: {topk: {field: site}, windows: 1h}}
                 """);
-Toplog.inThisJvm("run", log, "--config", own, "--write").succeeded();
-Toplog.inThisJvm("forget", "--config", own, "--key=API.Shop.example").succeeded();
-assertThat(Toplog.inThisJvm("query", "hosts", "--config", own, "--from=2026-01-15T09:00Z", "--output=keys").stdout().lines()).containsExactly("shop.example", "www.shop.example");
-}
+        Toplog.inThisJvm("run", log, "--config", own, "--write").succeeded();
+        Toplog.inThisJvm("forget", "--config", own, "--key=API.Shop.example").succeeded();
+        assertThat(Toplog.inThisJvm("query", "hosts", "--config", own, "--from=2026-01-15T09:00Z", "--output=keys")
+                        .stdout()
+                        .lines())
+                .containsExactly("shop.example", "www.shop.example");
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             host(referer)       | nullif(site, '')
             extension(url)      | nullif(lower(regexp_extract(split_part(url, '?', 1), '[.](\\w+)$', 1)), '')
