@@ -1,5 +1,8 @@
 package io.toplog.connectors.log;
 
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -48,6 +51,9 @@ public final class FileLog extends ParsedLog {
     private final List<FileRange> named;
     private final boolean following;
 
+/** Absent unless the files are served. */
+private final @Nullable List<RotatedLog> rotated;
+
     /** By the file system's key. */
     private Map<Object, Seen> seen = new LinkedHashMap<>();
 
@@ -56,7 +62,19 @@ public final class FileLog extends ParsedLog {
 
     /** None may be a pipe. For one that is {@code following} them, an unfinished last line is not there yet. */
     public FileLog(Job job, List<FileRange> files, boolean following) {
+        this(job, files, following, null);
+    }
+
+    /** For a server, which outlives rotations: the lines of the files stay its own while any copy or archive beside them has them. */
+    public static FileLog served(Job job, List<FileRange> files) throws IOException {
+        Map<Boolean, List<FileRange>> byOwnName = files.stream().collect(Collectors.partitioningBy(file -> file.path().equals(file.origin())));
+        List<Path> paths = requireNonNull(byOwnName.get(true)).stream().map(file -> Path.of(file.path())).toList();
+        return new FileLog(job, requireNonNull(byOwnName.get(false)), false, RotatedLog.of(paths));
+    }
+
+    private FileLog(Job job, List<FileRange> files, boolean following, @Nullable List<RotatedLog> rotated) {
         super(job);
+        this.rotated = rotated;
         named = files;
         this.following = following;
     }
@@ -67,7 +85,12 @@ public final class FileLog extends ParsedLog {
     }
 
     @Override
-    public synchronized List<Piece> extents() {
+public boolean isFollowed() {
+return rotated != null;
+}
+
+@Override
+public synchronized List<Piece> extents() {
         Map<Object, Seen> now = new LinkedHashMap<>();
         List<Piece> extents = new ArrayList<>();
         try {
@@ -111,6 +134,14 @@ public final class FileLog extends ParsedLog {
                 files.putIfAbsent(
                         key(Path.of(file.path())), FileRange.whole(file.path()).copyOf(file.origin()));
             }
+        }
+        if (rotated != null) {
+            for (RotatedLog log : rotated) {
+                for (FileRange file : log.files()) {
+                    files.putIfAbsent(key(Path.of(file.path())), file);
+                }
+            }
+            return files;
         }
         for (Map.Entry<Object, Seen> earlier : seen.entrySet()) {
             if (!files.containsKey(earlier.getKey())) {
