@@ -6,6 +6,11 @@
     <format>tar.gz</format>
   </formats>
   <files>
+    <!-- So that the README's commands can be typed as they stand. -->
+    <file>
+      <source>${project.basedir}/../toplog</source>
+      <fileMode>0755</fileMode>
+    </file>
     <file>
       <source>${project.basedir}/../toplog</source>
       <outputDirectory>bin</outputDirectory>

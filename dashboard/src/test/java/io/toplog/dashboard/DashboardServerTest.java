@@ -3,8 +3,12 @@ package io.toplog.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.toplog.dashboard.http.HttpListener;
+import io.toplog.dashboard.http.HttpReply;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,5 +35,19 @@ final class DashboardServerTest {
             throws UnknownHostException {
         return new DashboardServer.Access(
                 new InetSocketAddress(InetAddress.getAllByName(address)[0], 0), List.of(), users, proxyLogin, false);
+    }
+
+    @Test
+    void aFreePortStandsInOnlyWhereAnyWillDo() throws IOException {
+        InetAddress loopback = InetAddress.getLoopbackAddress();
+        try (ServerSocket other = new ServerSocket(0, 0, loopback)) {
+            InetSocketAddress taken = new InetSocketAddress(loopback, other.getLocalPort());
+            assertThatThrownBy(() -> new HttpListener(taken, false, "--port"))
+                    .hasMessageContaining("choose another with --port");
+            try (HttpListener listener = new HttpListener(taken, true, "--port")) {
+                listener.start(exchange -> HttpReply.error(404, "nothing"));
+                assertThat(listener.port()).isNotEqualTo(taken.getPort());
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.core.fixture.Programs;
 import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
+import io.toplog.sandbox.server.JsonClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,5 +62,36 @@ class PackagingIT {
         assertThat(results).hasSize(1);
         assertThat(results.get(0).findValuesAsText("key")).containsExactly("東京", "Zürich");
         assertThat(outcome.stderr()).contains("'demo' needs a checkout");
+    }
+
+    @Test
+    @Slow
+    void theReadmesFirstCommandWorksInTheUnpackedArchive(@TempDir Path folder) throws IOException {
+        Programs.needThat(System.getProperty("quick") == null, "the archive, which -Dquick does not make");
+        String command = Files.readAllLines(Toplog.CHECKOUT.resolve("README.md")).stream()
+                .filter(line -> line.startsWith("$ "))
+                .findFirst()
+                .orElseThrow()
+                .replaceAll("^\\$ | *#.*", "");
+        assertThat(command).isEqualTo("./toplog serve access.log");
+        Files.writeString(
+                folder.resolve("access.log"),
+                "192.0.2.1 - - [15/Jan/2026:10:00:10 +0000] \"GET /a HTTP/1.1\" 200 5\n".repeat(3));
+        String script = "tar -xzf \"$CHECKOUT\"/job/target/toplog-*.tar.gz --strip-components 1 && exec " + command
+                + " --port 0";
+        try (Toplog.Running server = Toplog.commandOf(Path.of("sh"), "-c", script)
+                .directory(folder)
+                .env("CHECKOUT", Toplog.CHECKOUT.toString())
+                .env("XDG_CACHE_HOME", folder.resolve("cache").toString())
+                .start()) {
+            String[] link = server.awaitFirstLine().split("/\\?", -1);
+            JsonClient dashboard = new JsonClient(link[0]);
+            assertThat(dashboard.send("GET", "/", "").body()).contains("main.js");
+            assertThat(dashboard
+                            .get("/api/view?list=top_ips&" + link[1])
+                            .at("/buckets/0/doc_count")
+                            .asInt())
+                    .isEqualTo(3);
+        }
     }
 }

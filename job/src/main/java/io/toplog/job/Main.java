@@ -52,6 +52,7 @@ public final class Main {
         "  benchmark   Speed beside Flink SQL and other rivals",
         "",
         "Examples:",
+        "  toplog serve access.log",
         "  toplog access.log --field path --filter 'status>=500' -n 20",
         "  toplog run --config job.yaml",
         "  toplog query top_ips --config job.yaml --from now-1h --to now",

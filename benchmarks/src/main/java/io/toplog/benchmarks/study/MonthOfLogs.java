@@ -1,5 +1,7 @@
 package io.toplog.benchmarks.study;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.benchmarks.answer.Disagreement;
 import io.toplog.benchmarks.contender.Rig;
@@ -13,9 +15,9 @@ import io.toplog.benchmarks.row.Row;
 import io.toplog.core.result.ResultJson;
 import io.toplog.sandbox.process.Child;
 import io.toplog.sandbox.server.JsonClient;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -118,7 +120,7 @@ public final class MonthOfLogs {
                 "zcat \"$1\"/*.gz | goaccess \"$1\"/access.log \"$1\"/access.log.? \"$1\"/access.log.?? - --no-global-config"
                         + " --log-format=COMBINED --no-progress -o \"$2\".html -o \"$2\".json",
                 List.of(folder, output));
-        JsonNode answer = ResultJson.MAPPER.readTree(new File(output + ".json"));
+        JsonNode answer = ResultJson.MAPPER.readTree(Files.readString(Path.of(output + ".json"), ISO_8859_1));
         expect("GoAccess's requests", answer.at("/general/valid_requests").asLong(), truth.requests());
         expect("GoAccess's bytes", answer.at("/general/bandwidth").asLong(), truth.bytes());
         return shell.cost().seconds();

@@ -1,8 +1,5 @@
 package io.toplog.connectors.log;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -29,7 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Some files, which may grow and be rotated. A file that is renamed within its folder stays one of them. */
 public final class FileLog extends ParsedLog {
@@ -51,8 +50,8 @@ public final class FileLog extends ParsedLog {
     private final List<FileRange> named;
     private final boolean following;
 
-/** Absent unless the files are served. */
-private final @Nullable List<RotatedLog> rotated;
+    /** Absent unless the files are served. */
+    private final @Nullable List<RotatedLog> rotated;
 
     /** By the file system's key. */
     private Map<Object, Seen> seen = new LinkedHashMap<>();
@@ -67,8 +66,11 @@ private final @Nullable List<RotatedLog> rotated;
 
     /** For a server, which outlives rotations: the lines of the files stay its own while any copy or archive beside them has them. */
     public static FileLog served(Job job, List<FileRange> files) throws IOException {
-        Map<Boolean, List<FileRange>> byOwnName = files.stream().collect(Collectors.partitioningBy(file -> file.path().equals(file.origin())));
-        List<Path> paths = requireNonNull(byOwnName.get(true)).stream().map(file -> Path.of(file.path())).toList();
+        Map<Boolean, List<FileRange>> byOwnName = files.stream()
+                .collect(Collectors.partitioningBy(file -> file.path().equals(file.origin())));
+        List<Path> paths = requireNonNull(byOwnName.get(true)).stream()
+                .map(file -> Path.of(file.path()))
+                .toList();
         return new FileLog(job, requireNonNull(byOwnName.get(false)), false, RotatedLog.of(paths));
     }
 
@@ -85,12 +87,12 @@ private final @Nullable List<RotatedLog> rotated;
     }
 
     @Override
-public boolean isFollowed() {
-return rotated != null;
-}
+    public boolean isFollowed() {
+        return rotated != null;
+    }
 
-@Override
-public synchronized List<Piece> extents() {
+    @Override
+    public synchronized List<Piece> extents() {
         Map<Object, Seen> now = new LinkedHashMap<>();
         List<Piece> extents = new ArrayList<>();
         try {

@@ -1,33 +1,34 @@
 package io.toplog.connectors.log;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.nio.file.attribute.FileTime;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.nio.file.Files;
-import io.toplog.connectors.file.FileRange;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import io.toplog.connectors.file.FileRecords;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.List;
-import java.nio.file.FileSystemException;
-import java.util.Comparator;
-import io.toplog.core.StopException;
-import java.util.Optional;
-import java.nio.file.AccessDeniedException;
-import java.util.stream.Collectors;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.NoSuchFileException;
-import java.io.InputStream;
-import java.util.TreeSet;
-import java.nio.file.DirectoryStream;
-import java.util.LinkedHashMap;
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import io.toplog.connectors.file.FileRange;
+import io.toplog.connectors.file.FileRecords;
+import io.toplog.core.StopException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Says which files hold one log's lines now, however it is rotated. A file is known by its first bytes, unpacked, so a copy or an
@@ -38,7 +39,8 @@ final class RotatedLog {
     private static final int MOST_LISTINGS = 5;
 
     /** What logrotate puts behind a name: a number or a date, and the ending of an archive. */
-    private static final Pattern ROTATION = Pattern.compile("(\\.\\d{1,3}|[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_\\d]*)?(\\.gz|\\.zst)?$");
+    private static final Pattern ROTATION =
+            Pattern.compile("(\\.\\d{1,3}|[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_\\d]*)?(\\.gz|\\.zst)?$");
 
     /** A file as the folder lists it. While this stays the same, so does its head. */
     private record Listed(Path path, Object key, long size, FileTime modified) {}
@@ -83,7 +85,8 @@ final class RotatedLog {
     /** The logs that these files are parts of. */
     static List<RotatedLog> of(List<Path> named) throws IOException {
         Map<Path, List<Path>> byBase = new LinkedHashMap<>();
-        named.forEach(path -> byBase.computeIfAbsent(base(real(path)), absent -> new ArrayList<>()).add(path));
+        named.forEach(path -> byBase.computeIfAbsent(base(real(path)), absent -> new ArrayList<>())
+                .add(path));
         List<RotatedLog> logs = new ArrayList<>();
         for (Map.Entry<Path, List<Path>> log : byBase.entrySet()) {
             logs.add(new RotatedLog(log.getKey(), log.getValue()));
@@ -100,13 +103,16 @@ final class RotatedLog {
     }
 
     private static Path base(Path path) {
-        return path.resolveSibling(ROTATION.matcher(String.valueOf(path.getFileName())).replaceFirst(""));
+        return path.resolveSibling(
+                ROTATION.matcher(String.valueOf(path.getFileName())).replaceFirst(""));
     }
 
     List<FileRange> files() throws IOException {
         List<Version> found = new ArrayList<>();
         for (Version version : look()) {
-            if (!version.head.isEmpty() && belongs(version) && found.stream().noneMatch(fuller -> fuller.head.startsWith(version.head))) {
+            if (!version.head.isEmpty()
+                    && belongs(version)
+                    && found.stream().noneMatch(fuller -> fuller.head.startsWith(version.head))) {
                 found.add(version);
             }
         }
@@ -130,7 +136,9 @@ final class RotatedLog {
         for (int tried = 1; ; tried++) {
             Map<Listed, Version> now = new HashMap<>();
             for (Listed listed : listing) {
-                Optional.ofNullable(versions.get(listed)).or(() -> read(listed)).ifPresent(version -> now.put(listed, version));
+                Optional.ofNullable(versions.get(listed))
+                        .or(() -> read(listed))
+                        .ifPresent(version -> now.put(listed, version));
             }
             List<Listed> again = list();
             if (isStill(listing, again)) {
@@ -145,11 +153,12 @@ final class RotatedLog {
     }
 
     private static boolean isStill(List<Listed> before, List<Listed> after) {
-        return before.size() == after.size() && IntStream.range(0, before.size()).allMatch(index -> {
-            Listed was = before.get(index);
-            Listed is = after.get(index);
-            return was.path.equals(is.path) && was.key.equals(is.key) && was.size <= is.size;
-        });
+        return before.size() == after.size()
+                && IntStream.range(0, before.size()).allMatch(index -> {
+                    Listed was = before.get(index);
+                    Listed is = after.get(index);
+                    return was.path.equals(is.path) && was.key.equals(is.key) && was.size <= is.size;
+                });
     }
 
     /** The named files, those with a rotated name, and those that were the log's under any other. */
@@ -185,7 +194,9 @@ final class RotatedLog {
             }
         } catch (IOException | StopException e) {
             if (named.contains(listed.path) && Files.exists(listed.path) && !hasPlainTwin(listed.path)) {
-                throw e instanceof StopException stop ? stop : StopException.of("cannot read " + listed.path + ": " + e.getMessage(), e);
+                throw e instanceof StopException stop
+                        ? stop
+                        : StopException.of("cannot read " + listed.path + ": " + e.getMessage(), e);
             }
             return Optional.empty();
         }

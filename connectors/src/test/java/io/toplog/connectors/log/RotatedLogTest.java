@@ -1,40 +1,42 @@
 package io.toplog.connectors.log;
 
 import static java.nio.file.StandardOpenOption.APPEND;
-import io.toplog.history.explore.ReadProgress;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.toplog.core.result.Hit;
-import java.io.IOException;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.toplog.config.Job;
 import io.toplog.config.Options;
-import java.nio.file.Files;
+import io.toplog.config.read.JobFile;
 import io.toplog.connectors.file.FileRange;
+import io.toplog.core.result.Hit;
+import io.toplog.core.time.Interval;
+import io.toplog.history.erase.UnwantedValues;
 import io.toplog.history.explore.Explorer;
-import java.util.ArrayList;
+import io.toplog.history.explore.NewestLines;
+import io.toplog.history.explore.ReadProgress;
+import io.toplog.history.question.Narrowing;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.StandardOpenOption;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.Test;
-import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import io.toplog.history.explore.NewestLines;
-import java.io.OutputStream;
-import io.toplog.history.question.Narrowing;
-import java.util.stream.Stream;
-import io.toplog.history.erase.UnwantedValues;
-import io.toplog.config.Job;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.toplog.config.read.JobFile;
-import java.util.zip.GZIPOutputStream;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
-import io.toplog.core.time.Interval;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rotates a served log in each of logrotate's ways, and after every single step expects each line that was written once. */
 class RotatedLogTest {
-    private static final Job JOB = JobFile.parse("aggs: {top: {topk: {field: n}}}", new Options(Map.of(), true, true, List.of()));
+    private static final Job JOB =
+            JobFile.parse("aggs: {top: {topk: {field: n}}}", new Options(Map.of(), true, true, List.of()));
 
     @TempDir
     Path folder;
@@ -45,7 +47,8 @@ class RotatedLogTest {
 
     @ParameterizedTest
     @CsvSource({"1,false,false", "2,true,false", "3,false,true", "4,true,true"})
-    void eachLineCountsOnceAtEveryStep(long seed, boolean copies, boolean dated) throws IOException, InterruptedException {
+    void eachLineCountsOnceAtEveryStep(long seed, boolean copies, boolean dated)
+            throws IOException, InterruptedException {
         Random random = new Random(seed);
         Path log = folder.resolve("access.log");
         Files.write(folder.resolve(dated ? "access.log-20251231" : "access.log.1"), lines(200));
@@ -105,15 +108,18 @@ class RotatedLogTest {
     }
 
     private void serve(Path... files) throws IOException, InterruptedException {
-        FileLog log = FileLog.served(JOB, FileRange.whole(Stream.of(files).map(Path::toString).toList()));
+        FileLog log = FileLog.served(
+                JOB, FileRange.whole(Stream.of(files).map(Path::toString).toList()));
         explorer = new Explorer(JOB, log, () -> UnwantedValues.NONE, Explorer.Use.SERVING);
         check(true);
     }
 
     private void check(boolean watched) throws InterruptedException {
         if (watched) {
-            NewestLines all = new NewestLines.Finder(explorer, Narrowing.none(JOB)).next(Interval.ALWAYS, 10_000, 0, new ReadProgress((progress, ahead) -> {}));
-            assertThat(all.hits().stream().map(Hit::shown).sorted().toList()).isEqualTo(expected.stream().sorted().toList());
+            NewestLines all = new NewestLines.Finder(explorer, Narrowing.none(JOB))
+                    .next(Interval.ALWAYS, 10_000, 0, new ReadProgress((progress, ahead) -> {}));
+            assertThat(all.hits().stream().map(Hit::shown).sorted().toList())
+                    .isEqualTo(expected.stream().sorted().toList());
         }
     }
 
@@ -139,6 +145,8 @@ class RotatedLogTest {
     }
 
     private List<String> lines(int count) {
-        return Stream.generate(() -> "{\"@timestamp\":\"2026-01-15T10:00:00Z\",\"n\":" + written++ + "}").limit(count).toList();
+        return Stream.generate(() -> "{\"@timestamp\":\"2026-01-15T10:00:00Z\",\"n\":" + written++ + "}")
+                .limit(count)
+                .toList();
     }
 }

@@ -37,7 +37,10 @@ record DocumentedCommand(String text) {
                     COMMAND.matcher(Files.readString(page))
                             .results()
                             .forEach(found -> texts.add((found.group(1) == null ? "" : "run ")
-                                    + found.group(2).strip().replaceFirst("^(?=\\S+\\.log)", "run ")));
+                                    + found.group(2)
+                                            .strip()
+                                            .replaceFirst(" > \\S+$", "")
+                                            .replaceFirst("^(?=\\S+\\.log)", "run ")));
                 }
             }
         }

@@ -30,7 +30,7 @@ record ReadersFolder(Path path) {
 
     static final Path TUTORIAL = Toplog.CHECKOUT.resolve("docs/tutorial.md");
 
-    private static final Pattern FILE = Pattern.compile("[\\w./-]*\\w\\.(log|yaml|conf|htpasswd)[\\w.*]*");
+    private static final Pattern FILE = Pattern.compile("[\\w./-]*\\w\\.(log|yaml|conf|htpasswd|html)[\\w.*]*");
     private static final DateTimeFormatter LOG_TIME = DateTimeFormatter.ofPattern(
                     "dd/MMM/uuuu:HH:mm:ss Z", Locale.ENGLISH)
             .withZone(ZoneOffset.UTC);
@@ -102,7 +102,7 @@ record ReadersFolder(Path path) {
         for (String word : command.words()) {
             if (option.equals("--exec")) {
                 arguments.add("true");
-            } else if (option.endsWith("port")) {
+            } else if (option.matches("--.*port")) {
                 arguments.add(Ports.free());
             } else if (option.matches("--(\\w+-)?host") && !option.equals("--allow-host")) {
                 arguments.add(Ports.LOOPBACK);
@@ -133,7 +133,10 @@ record ReadersFolder(Path path) {
     /** Runs a command that ends. It must succeed, print something, and miss no field, event or key. */
     String run(DocumentedCommand command) throws IOException {
         Toplog.Outcome outcome = Toplog.inThisJvm(arguments(command)).succeeded();
-        assertThat(outcome.stdout()).as(outcome.stderr()).isNotBlank();
+        // A report is a file, which it names.
+        assertThat(command.name().equals("report") ? outcome.stderr() : outcome.stdout())
+                .as(outcome.stderr())
+                .isNotBlank();
         assertThat(outcome.stderr()).doesNotContainIgnoringCase("no event", "nothing", "rejected");
         return outcome.stdout();
     }

@@ -60,7 +60,11 @@ final class Rereading implements AutoCloseable {
         ForgottenValues forgotten = store == null ? null : new ForgottenValues(store);
         explorer = new Explorer(
                 job,
-                ofKafka ? new TopicLog(job) : use == Explorer.Use.SERVING ? FileLog.served(job, inputs.files()) : new FileLog(job, inputs.files(), following),
+                ofKafka
+                        ? new TopicLog(job)
+                        : use == Explorer.Use.SERVING
+                                ? FileLog.served(job, inputs.files())
+                                : new FileLog(job, inputs.files(), following),
                 () -> forgotten == null ? UnwantedValues.NONE : Stores.forgotten(job, forgotten),
                 use);
     }

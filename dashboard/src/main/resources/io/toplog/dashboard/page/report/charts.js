@@ -32,7 +32,7 @@ export function chartOf({ list, layers }, reply, size) {
 
 export function drawCharts(onPaper) {
   for (const { subject, frame, size, pointer } of charts) {
-    const { svg, drawn } = onPaper ? plot(subject, PAPER, size === "large" ? 150 : 104) : plot(subject, frame.clientWidth, frame.clientHeight);
+    const { svg, drawn } = onPaper ? plot(subject, PAPER, size === "large" ? 170 : 100) : plot(subject, frame.clientWidth, frame.clientHeight);
     show(frame.firstChild, svg);
     pointer.follow(drawn);
   }

@@ -28,8 +28,13 @@ const view = { filter: report.filters.length > 0 ? report.filters : null };
 const anchor = (name) => `list-${encodeURIComponent(name)}`;
 const moment = (time) => `${day(time, true)}, ${clock(time, false)}`;
 
-/** A change that nobody asked for is left out where there is nothing to compare. */
-const isCompared = ({ comparison }) => report.asked_to_compare || Boolean(comparison?.change);
+/** The part of a period that is compared. */
+const comparedPart = (period) => (1000 * period.covered_seconds) / (new Date(period.window_end) - new Date(period.window_start));
+
+/** A change that nobody asked for is left out, unless nearly all of the earlier time is there to compare. */
+const isCompared = ({ comparison }) => report.asked_to_compare || (Boolean(comparison?.change) && comparedPart(comparison.before) >= 0.9);
+
+const uncompared = (result) => (!result.comparison || isCompared(result) ? result : { ...result, rising: [], comparison: { ...result.comparison, change: undefined, changes: [] } });
 
 function periodText({ window_start: from, window_end: to }) {
   return isWholeDays(from, to) ? [...new Set([day(from, true), day(to - 1, true)])].join(" – ") : `${day(from, true)}, ${clock(from)} – ${day(to, true)}, ${clock(to)}`;
@@ -64,7 +69,10 @@ function notes(reply, traffic) {
       : ` There is no data for ${gaps.map((gap) => span(gap.from, gap.to)).join("; ")}.`],
     absent && `No event has the field ${absent.join(", ")}.`,
     ...sourceNotes(reply),
-    traffic.comparison && isCompared(traffic) && comparisonNote(traffic.comparison),
+    traffic.comparison && isCompared(traffic) && [
+      comparisonNote(traffic.comparison),
+      traffic.comparison.change && [traffic.comparison, traffic.comparison.before].some((period) => comparedPart(period) < 1) && " Only the time that both periods have is compared.",
+    ],
   ];
 }
 
@@ -72,7 +80,10 @@ const withoutChange = (figures, result) => figures.flat().filter((figure) => fig
 
 function summary(reply) {
   const traffic = reply.lists.find((result) => result.aggregation === reply.aggregation);
-  const parts = overview({ view, reply }, job);
+  // What holds for the comparison of every list is said once.
+  const said = traffic.comparison?.notes ?? [];
+  const briefly = (result) => (result.comparison ? { ...result, comparison: { ...result.comparison, notes: result.comparison.notes.filter((note) => !said.includes(note)) } } : result);
+  const parts = overview({ view, reply: { ...reply, lists: reply.lists.map(briefly) } }, job);
   const plain = { ...reply, chart: { ...reply.chart, keys: [] } };
   return [
     element("section", { class: "card", id: "headline" }, element("dl", { class: "figures" }, withoutChange(parts.figures, traffic)), chartOf(parts.chart, plain, "large"), footnotes({ notes: notes(reply, traffic) })),
@@ -142,9 +153,9 @@ function layOut() {
 fixZone(report.zone);
 preferSizes();
 toggleAlerts();
-const whole = { ...report.overview, ...report.origin };
+const whole = { ...report.overview, ...report.origin, lists: report.overview.lists.map(uncompared) };
 const main = byId("main");
-main.append(element("div", { id: "content" }, masthead(whole), summary(whole), report.views.map((reply) => section({ ...reply, ...report.origin }, whole))));
+main.append(element("div", { id: "content" }, masthead(whole), summary(whole), report.views.map((reply) => section({ ...uncompared(reply), ...report.origin }, whole))));
 removeControls(main);
 document.title = `${main.querySelector("h1").textContent}, ${periodText(whole)}`;
 layOut();

@@ -2,7 +2,7 @@
 
 const STANDARD = {
   top_ips: "The clients with the most requests",
-  networks: "Each address or network with 2 % of the requests",
+  networks: "Each with 2 % of the requests",
   countries: "Where the requests come from",
   routes: "The paths that are asked for most",
   missing_pages: "What was asked for and not found",
@@ -11,8 +11,8 @@ const STANDARD = {
   statuses: "How requests were answered",
   hosts: "The sites that were asked for",
   referring_sites: "The sites whose links were followed",
-  bots: "Crawlers, scripts and all else that is no browser",
-  browsers: "What the other requests claim to come from",
+  bots: "Crawlers and scripts, by bytes",
+  browsers: "What visitors claim to use",
 };
 
 const STATUSES = {

@@ -49,7 +49,7 @@ export function rankingSheet(list, result) {
       [portion, share(result.other, result.total, inexact && "≤")],
     ]),
     notes: [
-      list.min_share && "A network's row leaves out the listed keys inside it. Its change, the chart and its own view are of its whole count.",
+      list.min_share && "A network's row leaves out the listed keys inside it. Everywhere else, as in the chart, it has its whole count.",
       list.sort && `Keys are ranked by ${sortName(list)}.`,
       result.unlisted_best !== undefined && (list.order === "desc"
         ? `No key outside this list is above ${measure(result.unlisted_best, "ceil")}.`

@@ -64,7 +64,7 @@ function listCard(list, result, reply) {
         "div",
         { class: "total" },
         element("b", {}, sized(result.total, list.weight)),
-        hint(unit(list), growth && [", ", element("span", { class: isNotable(comparison.change, comparison.total) && "notable" }, growth)]),
+        hint(sized(result.total, list.weight) instanceof Node ? "in all" : unit(list), growth && [", ", element("span", { class: isNotable(comparison.change, comparison.total) && "notable" }, growth)]),
       ),
     ),
     (ownTime || stillOpen || partial) && element(
