@@ -13,7 +13,7 @@ import { ROWS_AT_A_TIME, mainRecords, render } from "./screen.js";
 import { currentList, linkToChoice, stepList } from "./sidebar.js";
 import { copy, copyRecords, download } from "./table/export.js";
 import { keyText } from "./text/keys.js";
-import { HOUR, SECOND, iso, zoneId } from "./text/times.js";
+import { HOUR, SECOND, iso, offsetText, zoneId } from "./text/times.js";
 import { switchTheme } from "./theme.js";
 import { toggleAlerts } from "./views/alerts.js";
 
@@ -79,7 +79,15 @@ function hearPart(part) {
 /** The time until a reply from the events is asked for again. */
 const restAfter = (reply, view, least) => (reply.source && !moves(view) && !isOpen(reply, reply.now) ? EVENTS_CLOSED : least);
 
+/** A zone may be newer than the server's Java. Its present offset then stands in for it. */
+let unknownZone = null;
+
+const zoneToAsk = () => (zoneId() === unknownZone ? offsetText(Date.now()).replace("−", "-") : zoneId());
+
 async function askForView(signal) {
+  if (state.failure?.message.startsWith("'zone'")) {
+    unknownZone = zoneId();
+  }
   // After a failure the server may be back with another job file.
   if (!state.job || state.failure) {
     state.job = await get("lists", {}, signal);
@@ -87,7 +95,7 @@ async function askForView(signal) {
   }
   const view = currentView();
   const list = currentList(lists());
-  const time = { from: view.from, to: view.to, window: view.window, at: view.at, zone: zoneId() };
+  const time = { from: view.from, to: view.to, window: view.window, at: view.at, zone: zoneToAsk() };
   const filter = filtersInForce(view);
   const charted = { ...time, filter, compare: view.compare, context: view.explain || !view.from ? "true" : null };
   if (view.list && !list) {
@@ -118,7 +126,7 @@ const refreshView = polling(askForView, (shown, failure, next) => {
 const refreshExplanation = polling(
   (signal) => {
     const { view, reply } = state.shown;
-    const question = { from: iso(reply.window_start), to: iso(reply.window_end), compare: reply.compare, filter: filtersInForce(view), zone: zoneId() };
+    const question = { from: iso(reply.window_start), to: iso(reply.window_end), compare: reply.compare, filter: filtersInForce(view), zone: zoneToAsk() };
     return read("explain", question, signal, ({ reading }) => {
       state.explanation = state.explanation?.reply ? state.explanation : { reading };
       draw();

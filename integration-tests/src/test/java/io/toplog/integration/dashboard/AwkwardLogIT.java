@@ -279,8 +279,9 @@ class AwkwardLogIT {
         String forms = browser.texts("#empty p").get(0).replaceAll(".*write |\\.$|'", "");
         assertThat(forms.split(", | or ", -1))
                 .hasSizeGreaterThan(2)
-                .allSatisfy(form -> assertThat(dashboard.get("/api/overview?at=" + URLEncoder.encode(form, UTF_8)))
-                        .startsWith("HTTP/1.1 200"));
+                .allSatisfy(
+                        form -> assertThat(dashboard.get("/api/overview?zone=UTC&at=" + URLEncoder.encode(form, UTF_8)))
+                                .startsWith("HTTP/1.1 200"));
     }
 
     @Test

@@ -69,7 +69,7 @@ record DocumentedCommand(String text) {
     }
 
     boolean needsServers() {
-        return text.contains("--config") && (!readsFiles() || text.contains("--write"));
+        return text.contains("--config") && (!readsFiles() || name().equals("report") || text.contains("--write"));
     }
 
     /** Whether it goes on until it is stopped. */
