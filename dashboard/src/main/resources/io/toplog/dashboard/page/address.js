@@ -50,7 +50,7 @@ let parsed = { search: null };
 export const currentZone = () => zone;
 
 /** For a report, whose zone is the one that it was counted in. */
-export const fixZone = (name) => (zone = zoneOf(name) ?? "utc");
+export const fixZone = (name) => (zone = zoneOf(name) ? name : "utc");
 
 /** An address beside the page. It has no login, which a link may have brought, and which `fetch` refuses. */
 export const absolute = (address) => new URL(address, location.origin + location.pathname).href;

@@ -298,6 +298,20 @@ class ReportIT {
     }
 
     @Test
+    void aPipeGetsTheStandardLists() {
+        String line = "192.0.2.1 - - [15/Jan/2026:10:00:10 +0000] \"GET /a HTTP/1.1\" 200 5\n";
+        JsonNode views = replies(Toplog.command("report", "-", "-o", "-")
+                        .stdin(line.repeat(3))
+                        .run()
+                        .succeeded()
+                        .stdout())
+                .path("views");
+
+        assertThat(views.at("/1/aggregation").asText()).isEqualTo("top_ips");
+        assertThat(views.at("/1/buckets/0/doc_count").asInt()).isEqualTo(3);
+    }
+
+    @Test
     void aLogIsNeverOverwritten() throws IOException {
         String line = "192.0.2.1 - - [15/Jan/2026:10:00:10 +0000] \"GET /a HTTP/1.1\" 200 5\n";
         Path log = Files.writeString(folder.resolve("access.log"), line);

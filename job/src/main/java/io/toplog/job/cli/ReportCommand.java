@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.config.Job;
+import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.core.time.Interval;
@@ -28,6 +29,7 @@ import io.toplog.job.cli.console.Console;
 import io.toplog.job.cli.console.ConsoleCommand;
 import io.toplog.job.cli.print.OutputFormat;
 import io.toplog.job.cli.print.ResultPrinter;
+import io.toplog.job.cli.write.RereadableFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -51,9 +53,9 @@ import picocli.CommandLine.Parameters;
             "  toplog report --config job.yaml --from 'last week' --to 'this week' -o week.html"
         })
 public final class ReportCommand extends ConsoleCommand {
-    private static final String STANDARD_OUTPUT = "-";
+    private static final String STANDARD_STREAM = "-";
 
-    @Parameters(paramLabel = "FILE", description = "The logs. Default: what the job has stored.")
+    @Parameters(paramLabel = "FILE", description = "The logs; - is standard input. Default: what the job has stored.")
     private List<String> files = new ArrayList<>();
 
     @Option(
@@ -89,7 +91,15 @@ public final class ReportCommand extends ConsoleCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Job job = shown.read(files, console, spec.commandLine());
+        // A pipe is looked at for its fields before it is counted.
+        try (RereadableFiles inputs = new RereadableFiles(FileRange.whole(files))) {
+            report(inputs.files().stream().map(FileRange::path).toList());
+        }
+        return 0;
+    }
+
+    private void report(List<String> paths) throws IOException, InterruptedException {
+        Job job = shown.read(paths, console, spec.commandLine());
         NamedTexts texts = texts(job).with("from", from).with("to", to);
         // What is wrong with the options is said before anything is read.
         Interval asked = texts.range(Interval.ALWAYS.start(), Interval.ALWAYS.end());
@@ -100,15 +110,15 @@ public final class ReportCommand extends ConsoleCommand {
         require(
                 ofStore || job.hasSource() || !files.isEmpty(),
                 "this needs the events, and the job file has no source: name the files to read");
-        ReportTarget target = output.equals(STANDARD_OUTPUT) ? null : ReportTarget.of(Path.of(output));
-        String html = ReportFile.html(ofStore ? ofStore(job, ofAnyTime, asked) : ofEvents(narrowing, ofAnyTime, asked));
+        ReportTarget target = output.equals(STANDARD_STREAM) ? null : ReportTarget.of(Path.of(output));
+        String html = ReportFile.html(
+                ofStore ? ofStore(job, ofAnyTime, asked) : ofEvents(paths, narrowing, ofAnyTime, asked));
         if (target == null) {
             console.out().print(html);
         } else {
             target.write(html);
             console.say("toplog: wrote " + output);
         }
-        return 0;
     }
 
     private NamedTexts texts(Job job) {
@@ -136,11 +146,11 @@ public final class ReportCommand extends ConsoleCommand {
     }
 
     /** The events are read once. If that is what tells their time, they are then counted from memory. */
-    private ReportReplies ofEvents(Narrowing narrowing, Question ofAnyTime, Interval asked)
+    private ReportReplies ofEvents(List<String> paths, Narrowing narrowing, Question ofAnyTime, Interval asked)
             throws IOException, InterruptedException {
         Job job = narrowing.job();
         ResultPrinter printer = new ResultPrinter(OutputFormat.TABLE, List.of(), ofAnyTime.zone());
-        try (Rereading events = new Rereading(job, files, Explorer.Use.ONE_QUESTION, false, console)) {
+        try (Rereading events = new Rereading(job, paths, Explorer.Use.ONE_QUESTION, false, console)) {
             Spans covered = Spans.NONE;
             if (from == null || (to == null && !events.explorer.readsKafka())) {
                 EventSource all = events.watch(progress ->
@@ -184,6 +194,7 @@ public final class ReportCommand extends ConsoleCommand {
 
     private ReportReplies.Heading heading(Question question) {
         List<String> names = files.stream()
+                .filter(file -> !file.equals(STANDARD_STREAM))
                 .map(file -> String.valueOf(Path.of(file).getFileName()))
                 .distinct()
                 .toList();

@@ -6,7 +6,7 @@ import { isOpen } from "../period.js";
 import { amountText, changeText, growthText, isNotable, isTelling, speaksFor } from "../text/changes.js";
 import { ranked, unitTitle } from "../text/lists.js";
 import { amount, count, plural } from "../text/numbers.js";
-import { per, spanOf } from "../text/times.js";
+import { day, isWholeDays, per, spanOf } from "../text/times.js";
 import { absenceText } from "./cards.js";
 
 const LONG = 14;
@@ -51,6 +51,8 @@ export function keyChangeFigure(comparison, mover, bucket) {
   return !comparison.change || speaksFor(comparison, mover, bucket) ? changeFigure(comparison, mover) : figure("Change", "–", "most of it is in partial windows");
 }
 
+const when = (step) => (isWholeDays(step.window_start, step.window_end) && day(step.window_start) === day(step.window_end - 1) ? day(step.window_start) : spanOf(step));
+
 /** The highest bar of the counted time. With errors, the true peak lies between the highest lower and upper bounds. */
 export function peakFigure(reply, amountOf = (step) => [step.total, 0]) {
   const steps = stepsWithin(reply);
@@ -58,5 +60,5 @@ export function peakFigure(reply, amountOf = (step) => [step.total, 0]) {
   const least = Math.max(0, ...amounts.map(([low]) => low));
   const most = Math.max(0, ...amounts.map(([low, error]) => low + error));
   const step = steps[amounts.findIndex(([low]) => low === least)];
-  return figure(`Peak per ${per(reply.chart.step_ms)}`, step ? amount(least, most - least) : "–", least > 0 ? spanOf(step) : "none seen");
+  return figure(`Peak per ${per(reply.chart.step_ms)}`, step ? amount(least, most - least) : "–", least > 0 ? when(step) : "none seen");
 }
