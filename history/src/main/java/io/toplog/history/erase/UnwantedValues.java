@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringEscapeUtils;
 
 /**
  * Finds values in keys and texts, though it knows only their hashes. A search takes one pass for each length that the
@@ -108,7 +107,7 @@ public final class UnwantedValues {
         // Other spellings of an address have a colon, or are the subnet of that address alone.
         return is(part)
                 || ((part.contains(":") || part.endsWith("/32")) && is(AddressText.usual(part)))
-                || count(withinKeys, part.getBytes(UTF_8), UnwantedValues::isWord) > 0;
+                || hasWord(withinKeys, part);
     }
 
     /** The same for a key's bytes, of however many parts. */
@@ -125,20 +124,15 @@ public final class UnwantedValues {
                         && count(all, (BAR + key + BAR).getBytes(UTF_8), UnwantedValues::isBetweenBars) > 0);
     }
 
-    /** Whether a line or a field shows one, also behind the escapes of JSON or in another spelling of an address. */
+    /** Whether a line or a field shows one, also behind escapes or in another spelling of an address. */
     public boolean areIn(String text) {
-        if (hasWord(text) || is(Networks.canonical(text))) {
-            return true;
-        }
-        if (text.contains(":")
-                && LIKE_AN_ADDRESS.matcher(text).results().anyMatch(word -> is(Networks.canonical(word.group())))) {
-            return true;
-        }
-        try {
-            return text.contains("\\") && hasWord(StringEscapeUtils.unescapeJson(text));
-        } catch (IllegalArgumentException notJson) {
-            return false;
-        }
+        return hasWord(all, text)
+                || is(Networks.canonical(text))
+                || (text.contains(":")
+                        && LIKE_AN_ADDRESS
+                                .matcher(text)
+                                .results()
+                                .anyMatch(word -> is(Networks.canonical(word.group()))));
     }
 
     /** How often their bytes occur, as keys or by chance. */
@@ -146,8 +140,9 @@ public final class UnwantedValues {
         return count(all, block, (text, from, to) -> true);
     }
 
-    private boolean hasWord(String text) {
-        return count(all, text.getBytes(UTF_8), UnwantedValues::isWord) > 0;
+    private boolean hasWord(HashIndex index, String text) {
+        return !index.checksByLength.isEmpty()
+                && Escapes.anyReading(text, reading -> count(index, reading, UnwantedValues::isWord) > 0);
     }
 
     private boolean is(String text) {
