@@ -17,6 +17,8 @@ public final class BlockBuilder {
 
     private static final long MINUTE = BlockOutline.MINUTE;
 
+    private static final int WITNESSES = 64;
+
     private final List<String> fields;
     private final List<CodedColumn.Coder> coders;
     private final Map<Long, Long> rejectedAt = new HashMap<>();
@@ -87,13 +89,27 @@ public final class BlockBuilder {
                                 .distinct()
                                 .mapToObj(minute -> new Interval(minute, minute + MINUTE)))
                         .bridged();
-        OptionalLong first = size == 0 ? OptionalLong.empty() : OptionalLong.of(times[0]);
+
         return new EventBlock(
                 size,
                 PackedLongs.of(times, size),
                 PackedLongs.of(offsets, size),
                 columns,
                 span,
-                new BlockOutline(seen, first, rejectedAt, timeless));
+                new BlockOutline(seen, firstTime(), rejectedAt, timeless));
+    }
+
+    /** That of the first event which is in line with those behind it. A straggler says nothing of where its origin begins. */
+    private OptionalLong firstTime() {
+        long[] sorted =
+                Arrays.stream(times, 0, Math.min(size, WITNESSES)).sorted().toArray();
+        if (sorted.length == 0) {
+            return OptionalLong.empty();
+        }
+        long middle = sorted[sorted.length / 2];
+        long tolerance = Math.max(MINUTE, 8 * (sorted[sorted.length * 3 / 4] - middle));
+        return Arrays.stream(times, 0, sorted.length)
+                .filter(time -> time >= middle - tolerance)
+                .findFirst();
     }
 }

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
  * What is remembered of a block when its events have had to go.
  *
  * @param seen the minutes from its first event to its last, without long silences
- * @param firstTime of the event that comes first in its origin; absent if it has none
+ * @param firstTime of the event that comes first in its origin, apart from stragglers; absent if it has none
  * @param rejectedAt how many records were rejected in each minute, by the time of the events beside them
  * @param timeless how many were rejected with no event beside them
  */

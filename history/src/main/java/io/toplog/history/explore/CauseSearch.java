@@ -263,8 +263,10 @@ public final class CauseSearch {
 
     private Filter filter(List<Candidate> cause) {
         List<String> conditions = cause.stream()
-                .map(one -> Conditions.having(
-                        one.name(), one.value(), networkFields(cause).contains(one.name())))
+                .map(one -> one.value().equals(FieldSurveys.ABSENT)
+                        ? Conditions.lacking(one.name())
+                        : Conditions.having(
+                                one.name(), one.value(), networkFields(cause).contains(one.name())))
                 .toList();
         return requireNonNull(Narrowing.none(asked.job()).and(conditions).filter());
     }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -79,6 +80,12 @@ public record EventSource(
         long earliestLeft = now;
         long lossEnds = Long.MIN_VALUE;
         boolean anyLoss = false;
+        Set<String> trimmed = new HashSet<>();
+        Set<String> emptied = new HashSet<>();
+        Set<String> filled = wanted.keySet().stream()
+                .filter(extent -> extent.offsets().length() > 0)
+                .map(EventSource::topic)
+                .collect(Collectors.toSet());
         for (Piece extent : wanted.keySet()) {
             List<Piece> own = pieces.getOrDefault(extent.identity(), List.of());
             Spans left = Spans.of(extent.offsets()).minus(Spans.of(own.stream().map(Piece::offsets)));
@@ -87,6 +94,9 @@ public record EventSource(
             if (left.overlaps(new Interval(start, start + 1))) {
                 // It has records from long before the time.
                 earliestLeft = Interval.ALWAYS.start();
+                if (start > 0) {
+                    trimmed.add(topic(extent));
+                }
                 continue;
             }
             OptionalLong first = own.stream()
@@ -94,11 +104,17 @@ public record EventSource(
                     .findFirst();
             earliestLeft = Math.min(earliestLeft, first.orElse(now));
             anyLoss |= start > 0;
-            // What a partition without any record has lost is taken to be older than what the others have.
             if (start > 0 && first.isPresent()) {
                 lossEnds = Math.max(lossEnds, first.getAsLong() + finalAfter);
+                trimmed.add(topic(extent));
+            } else if (start > 0) {
+                emptied.add(topic(extent));
             }
         }
+        // Nothing tells when the records of an empty partition were. Only if retention has reached the others too were
+        // they as old.
+        emptied.retainAll(filled);
+        lossEnds = trimmed.containsAll(emptied) ? lossEnds : now;
         Spans expired = anyLoss ? Spans.of(new Interval(Interval.ALWAYS.start(), earliestLeft)) : Spans.NONE;
         Spans covered =
                 seen.plus(Spans.of(new Interval(now - 1, now))).bridged().minus(expired);
@@ -123,6 +139,10 @@ public record EventSource(
                         unread,
                         rejected,
                         absentFields);
+    }
+
+    private static String topic(Piece extent) {
+        return ((Origin.Partition) extent.origin()).topic();
     }
 
     /** A result for exactly this time. */

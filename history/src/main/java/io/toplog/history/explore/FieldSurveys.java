@@ -32,6 +32,9 @@ final class FieldSurveys {
     /** The events that pass some filter: all together, and by the values of each field. */
     record Survey(Comparison all, List<Comparison> fields) {}
 
+    /** The value of an event that lacks a field, as a flood may be known by sending no user agent. */
+    static final String ABSENT = "(missing)";
+
     private static final int CANDIDATES = 1_000;
 
     /** A cause has at least one in 210 of its period's events, so this many miss its field less than once in a million times. */
@@ -150,7 +153,17 @@ final class FieldSurveys {
         return new ListSpec(
                 CauseSearch.EVENTS,
                 filter,
-                new Aggregation.TopK(fields, 1, null, Accuracy.AUTO, null, null, Map.of(), 0, null, minShare),
+                new Aggregation.TopK(
+                        fields,
+                        1,
+                        null,
+                        Accuracy.AUTO,
+                        null,
+                        minShare == null ? ABSENT : null,
+                        Map.of(),
+                        0,
+                        null,
+                        minShare),
                 any.windows(),
                 any.definition(),
                 any.meaning());

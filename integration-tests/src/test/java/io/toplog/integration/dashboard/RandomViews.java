@@ -226,7 +226,7 @@ abstract class RandomViews {
         Interval earlier = new Interval(compared.start() - time.length(), compared.end() - time.length());
         Map<String, List<Visit>> before = byKey(list, earlier);
         boolean byRate = page.at("/figures/Change/1").asText().contains("by rate");
-        Matcher change = Pattern.compile("([+−]?[\\d,]+); ([\\d,]+) before")
+        Matcher change = Pattern.compile("([+−]?[\\d,]+); ([\\d,]+) before(?:, in the time that both cover)?")
                 .matcher(page.at("/figures/Change/1").asText());
         if (20 * compared.length() >= time.length()) {
             assertThat(page.at("/figures/Change/1").asText()).doesNotContain("too little time");

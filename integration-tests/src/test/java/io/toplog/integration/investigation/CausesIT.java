@@ -204,6 +204,9 @@ class CausesIT {
     }
 
     private static boolean holds(String condition, Map<String, String> event) {
+        if (condition.endsWith("!~")) {
+            return event.getOrDefault(condition.replace("!~", ""), "-").equals("-");
+        }
         String[] sides = condition.split("=", 2);
         if (!sides[0].equals("ip") || !sides[1].contains("/")) {
             return sides[1].equals(event.get(sides[0]));

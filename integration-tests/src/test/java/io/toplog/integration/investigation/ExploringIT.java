@@ -112,6 +112,49 @@ class ExploringIT {
     }
 
     @Test
+    void aStragglerDoesNotHideWhatWasDeletedBeforeIt() throws IOException {
+        Broker kafka = SharedServers.kafka();
+        String topic = kafka.newTopic(1);
+        kafka.produce(
+                topic,
+                Stream.of(usual(0, 300), usual(5, 6), usual(300, 600))
+                        .flatMap(List::stream)
+                        .toList());
+        kafka.administer(
+                admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(300)))
+                        .all());
+
+        JsonNode reply = toplog(
+                        "query",
+                        Commands.job(folder, name, source(kafka, topic) + PATHS),
+                        WHOLE + "&field=ip&output=json")
+                .json()
+                .get(0);
+
+        assertThat(reply.at("/gaps/0").toString()).contains("\"expired\"", "T10:00:00", "T10:05:00");
+    }
+
+    @Test
+    void aPartitionThatAloneHasLostAllItsRecordsMakesTheAnswerPartial() throws IOException {
+        Broker kafka = SharedServers.kafka();
+        String topic = kafka.newTopic(2);
+        kafka.produce(topic, usual(0, 600));
+        kafka.administer(
+                admin -> admin.deleteRecords(Map.of(new TopicPartition(topic, 1), RecordsToDelete.beforeOffset(-1)))
+                        .all());
+
+        JsonNode reply = toplog(
+                        "query",
+                        Commands.job(folder, name, source(kafka, topic) + PATHS),
+                        WHOLE + "&field=ip&output=json")
+                .json()
+                .get(0);
+
+        assertThat(reply.get("total").asInt()).isBetween(1, 599);
+        assertThat(reply.path("partial").asBoolean()).isTrue();
+    }
+
+    @Test
     void aPrintedCauseWithAControlCharacterIsAFilter() throws IOException {
         List<String> lines = new ArrayList<>(usual(0, 600));
         IntStream.range(300, 600)

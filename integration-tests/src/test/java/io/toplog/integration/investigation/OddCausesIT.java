@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,14 +37,14 @@ class OddCausesIT {
                         "/" + "é".repeat(4_200))
                 .map(value -> Arguments.of("host", value));
         return Stream.concat(
-                values,
+                Stream.concat(values, Stream.of(Arguments.of("host", null))),
                 Stream.of("api_key", "client id ", "retries/5", "os(x)", "a=b", "${X}")
                         .map(field -> Arguments.of(field, "k1")));
     }
 
     @ParameterizedTest(name = "{index} {0}")
     @MethodSource("attacks")
-    void theCausesFilterSelectsTheAttack(String field, String value) throws IOException {
+    void theCausesFilterSelectsTheAttack(String field, @Nullable String value) throws IOException {
         Path log = log(field, value);
 
         JsonNode causes =
@@ -91,7 +92,7 @@ class OddCausesIT {
     }
 
     /** An event a second for an hour, and in ten minutes of it one more with this value. */
-    private Path log(String field, String value) throws IOException {
+    private Path log(String field, @Nullable String value) throws IOException {
         List<String> lines = new ArrayList<>();
         for (int second = 0; second < 3_600; second++) {
             ObjectNode event = JsonNodeFactory.instance

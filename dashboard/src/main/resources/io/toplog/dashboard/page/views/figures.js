@@ -42,7 +42,8 @@ export function changeFigure(comparison, mover) {
   const { by_rate: byRate, total, before } = comparison;
   const [change, now] = mover ? [mover.change, ranked(mover)] : [comparison.change, total];
   const part = mover?.new ? "new" : growthText(change, now, byRate, mover?.max_error);
-  const earlier = `${mover ? amountText(mover.before) : count(before.total)} before${byRate ? ", by rate" : ""}`;
+  const some = 1000 * comparison.covered_seconds < 0.9 * (comparison.window_end - comparison.window_start) && comparison.final;
+  const earlier = `${mover ? amountText(mover.before) : count(before.total)} before${byRate ? ", by rate" : some ? ", in the time that both cover" : ""}`;
   const text = changeText(change, byRate);
   return figure("Change", part ?? text, part ? `${text}; ${earlier}` : earlier, isNotable(change, now) ? "notable" : "");
 }
