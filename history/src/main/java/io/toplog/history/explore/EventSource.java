@@ -123,22 +123,12 @@ public record EventSource(
                 true, seen.hasAny(), covered, expired, thinned, now - finalAfter, read, unread, rejected, absent);
     }
 
-    /** Files that have had an event within a day are taken to be quiet since, and to grow. */
+    /** Files that are followed may grow. If they have had an event within a day, they are taken to be quiet since. */
     EventSource followedUntil(long now, long finalAfter) {
         long last = covered.hasAny() ? covered.hull().end() : 0;
-        return now - last >= Spans.LONG_SILENCE
-                ? this
-                : new EventSource(
-                        stream,
-                        hasEvents,
-                        covered.plus(Spans.of(new Interval(last, now))),
-                        expired,
-                        thinned,
-                        now - finalAfter,
-                        read,
-                        unread,
-                        rejected,
-                        absentFields);
+        Spans watched = now - last < Spans.LONG_SILENCE ? covered.plus(Spans.of(new Interval(last, now))) : covered;
+        return new EventSource(
+                stream, hasEvents, watched, expired, thinned, now - finalAfter, read, unread, rejected, absentFields);
     }
 
     private static String topic(Piece extent) {

@@ -106,6 +106,12 @@ class ServedFilesIT {
                         .as(resource)
                         .isEqualTo(200);
             }
+            assertThat(api.get("/api/overview?" + link[1]).path("final").asBoolean())
+                    .isTrue();
+            assertThat(api.get("/api/overview?from=now-5m&" + link[1])
+                            .path("final")
+                            .asBoolean())
+                    .isFalse();
             assertThat(api.send("GET", "/metrics", "").statusCode()).isEqualTo(404);
             server.kill();
         }
