@@ -13,6 +13,7 @@ import io.toplog.config.list.ListSpec;
 import io.toplog.config.read.JobFile;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -188,8 +189,7 @@ final class InitTest {
             strings = {
                 "a b.log",
                 "it's \"so\".log",
-                "${HOME}.log",
-                "$${A:-b}",
+                "a\\b.log",
                 "a\nsink: b\r.log",
                 "a #b: c",
                 "a\u001bc\t",
@@ -203,6 +203,25 @@ final class InitTest {
         Path log = write(name, LINE + "\n");
         assertThat(job(log).files()).containsExactly(log.toString());
         assertThat(toplog("init", log).out()).doesNotContainPattern("[\\p{Cntrl}&&[^\n]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"${HOME}", "$${A:-b}", "a[1]", "a{1,2}", "a?", "a**", "a\\[1", "a\n*"})
+    void aWildcardInANameMatchesItselfAlone(String name) throws IOException {
+        Path log =
+                write(Files.createDirectory(folder.resolve(name)).resolve(name).toString(), LINE + "\n");
+        Path rotated = write(log + ".1", LINE + "0\n");
+        for (List<Path> named : List.of(List.of(log), List.of(log, rotated))) {
+            assertThat(job(named.toArray()).files())
+                    .singleElement()
+                    .satisfies(glob -> assertThat(Stream.of(
+                                            log,
+                                            rotated,
+                                            log.resolveSibling("a1"),
+                                            folder.resolve("a1").resolve(name))
+                                    .filter(FileSystems.getDefault().getPathMatcher("glob:" + glob)::matches))
+                            .isEqualTo(named));
+        }
     }
 
     private Job job(Object... arguments) throws IOException {

@@ -56,7 +56,7 @@ final class SourcePaths {
                 .collect(Collectors.partitioningBy(
                         name -> Log.of(log.folder.resolve(name)).equals(log)));
         List<String> others = Objects.requireNonNull(byOwn.get(false));
-        String start = literal(log.folder.resolve(log.before + "_").toString()).replaceFirst("_\\z", "");
+        String start = literal(log.folder).replaceFirst("/?\\z", "/") + escaped(log.before);
         if (!log.after.isEmpty()) {
             boolean clear = others.stream().noneMatch(name -> name.indexOf(log.after, log.before.length()) >= 0);
             return Optional.of(List.of(start + (clear ? "*" : "[0-9]*") + log.after + "*"));
@@ -66,18 +66,29 @@ final class SourcePaths {
         }
         List<String> rotated = Objects.requireNonNull(byOwn.get(true)).stream()
                 .map(name -> name.substring(log.before.length()).replaceFirst("(?s)(.)\\d.*", "$1[0-9]*"))
+                .filter(end -> !end.isEmpty())
+                .map(end -> end.endsWith("*") ? end : end + "*")
                 .toList();
-        return Optional.of(Stream.concat(Stream.of(""), rotated.stream().sorted())
+        return Optional.of(Stream.concat(
+                        Stream.of(literal(log.folder.resolve(log.before))),
+                        rotated.stream().sorted().map(end -> start + end))
                 .distinct()
-                .map(end -> start + end)
                 .toList());
     }
 
     private static List<String> literally(List<Path> files) {
-        return files.stream().map(file -> literal(file.toString())).toList();
+        return files.stream().map(SourcePaths::literal).toList();
     }
 
-    private static String literal(String path) {
-        return path.replaceAll("[*?\\[\\]\\\\]", "\\\\$0");
+    /** A name is a glob only if it has a wildcard, so only then does a backslash escape. */
+    private static String literal(Path path) {
+        return Stream.of(path.toString().split("/", -1))
+                .map(name -> name.matches("(?s).*[*?\\[{].*") ? escaped(name) : name)
+                .collect(Collectors.joining("/"));
+    }
+
+    /** A star goes into brackets, as two in a row are refused. */
+    private static String escaped(String name) {
+        return name.replaceAll("[?\\[{\\\\]", "\\\\$0").replace("*", "[*]");
     }
 }
