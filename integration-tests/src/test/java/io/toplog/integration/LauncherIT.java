@@ -106,6 +106,9 @@ class LauncherIT {
         assertThat(javaArguments(launcher("check", "two words", "*", "").env("VERSION", "21+35")))
                 .contains("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC")
                 .endsWith("io.toplog.job.Main", "check", "two words", "*", "");
+        assertThat(javaArguments(launcher("run", "--config", "job.yaml")))
+                .contains("-XX:+UseG1GC")
+                .doesNotContain("-XX:+UseParallelGC");
         assertThat(javaArguments(launcher("check").env("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC")))
                 .contains("-Xmx1g", "-XX:+UseG1GC")
                 .doesNotContain("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC");

@@ -98,12 +98,8 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
                 shard -> ShardKeys.owned(ShardKeys.owner(shard, parallelism), parallelism)
                         .getStartKeyGroup());
         // Count keeps the beat for keyed lists, so their rows must reach it well within one.
-        keyedPacer = Pacer.after(
-                getProcessingTimeService(), refreshMillis() / 5, () -> combiner.flush(ListPlan::keyed, Long.MAX_VALUE));
-        approximatePacer = Pacer.onTheBeat(
-                getProcessingTimeService(),
-                refreshMillis(),
-                () -> combiner.flush(list -> !list.keyed(), Long.MAX_VALUE));
+        keyedPacer = after(refreshMillis() / 5, () -> combiner.flush(ListPlan::keyed, Long.MAX_VALUE));
+        approximatePacer = onTheBeat(() -> combiner.flush(list -> !list.keyed(), Long.MAX_VALUE));
 
         rejections = new HashMap<>();
         rejectionsByTopic = new HashMap<>();

@@ -49,7 +49,7 @@ public final class CountStage extends Stage<KeyedPane, Envelope> implements Tabl
         windows = new KeyedWindows(series, pool, task().getIndexOfThisSubtask(), this::send);
         shards = ShardKeys.owned(task().getIndexOfThisSubtask(), task().getNumberOfParallelSubtasks());
         sorted = plan.sorted();
-        pacer = Pacer.onTheBeat(getProcessingTimeService(), refreshMillis(), this::refresh);
+        pacer = onTheBeat(this::refresh);
         state = new TableState<>(getKeyedStateBackend(), pool, this);
         if (context.isRestored()) {
             state.restore(series, known);

@@ -29,7 +29,7 @@ public final class MergeStage extends Stage<Envelope, Envelope> {
                 memory().merge(),
                 newSelector(),
                 update -> output.collect(new StreamRecord<>(new Envelope(update, 0), update.start())));
-        pacer = Pacer.after(getProcessingTimeService(), refreshMillis() / 20, () -> {
+        pacer = after(refreshMillis() / 20, () -> {
             merger.flush();
             merger.refresh();
         });

@@ -15,20 +15,11 @@ final class Pacer {
     private boolean requested;
     private long restUntil;
 
-    private Pacer(ProcessingTimeService clock, LongUnaryOperator due, Runnable refresh) {
+    /** {@code due} gives the time of the refresh for that of the first request. */
+    Pacer(ProcessingTimeService clock, LongUnaryOperator due, Runnable refresh) {
         this.clock = clock;
         this.due = due;
         this.refresh = refresh;
-    }
-
-    /** Refreshes at multiples of the period, as the other subtasks do, so that the next stage gets all at once. */
-    static Pacer onTheBeat(ProcessingTimeService clock, long period, Runnable refresh) {
-        return new Pacer(clock, now -> now - now % period + period, refresh);
-    }
-
-    /** Refreshes a while after the first request, to gather the rest of a beat. */
-    static Pacer after(ProcessingTimeService clock, long delay, Runnable refresh) {
-        return new Pacer(clock, now -> now + delay, refresh);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Flink fails the task when a timer throws.

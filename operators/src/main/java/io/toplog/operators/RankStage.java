@@ -59,7 +59,7 @@ public final class RankStage extends Stage<Envelope, Result> implements TableSta
         pool = newPool(memory().rank());
         sorted = plan.sorted();
         lateEvents = metricsOfToplog().counter("lateEvents");
-        pacer = Pacer.after(getProcessingTimeService(), refreshMillis() / 20, this::refresh);
+        pacer = after(refreshMillis() / 20, this::refresh);
         watermarkState =
                 context.getOperatorStateStore().getUnionListState(new ListStateDescriptor<>("watermark", Types.LONG));
         watermarkState.get().forEach(saved -> watermark = Math.max(watermark, saved));

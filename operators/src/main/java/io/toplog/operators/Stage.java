@@ -8,11 +8,14 @@ import io.toplog.core.select.Selector;
 import io.toplog.core.select.Strategy;
 import io.toplog.core.window.TablePool;
 import java.util.Locale;
+import java.util.function.LongUnaryOperator;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ abstract class Stage<I, O> extends AbstractStreamOperator<O> implements OneInput
 
     final Plan plan;
     private transient @Nullable Integer merger;
+    private transient @Nullable Pacer flusher;
 
     Stage(Plan plan) {
         this.plan = plan;
@@ -34,6 +38,42 @@ abstract class Stage<I, O> extends AbstractStreamOperator<O> implements OneInput
 
     final long refreshMillis() {
         return plan.job().refresh().toMillis();
+    }
+
+    /** Refreshes at multiples of the job's period, as the other subtasks do, so that the next stage gets all at once. */
+    final Pacer onTheBeat(Runnable refresh) {
+        long period = refreshMillis();
+        return pacer(now -> now - now % period + period, refresh);
+    }
+
+    /** Refreshes a while after the first request, to gather the rest of a beat. */
+    final Pacer after(long delay, Runnable refresh) {
+        return pacer(now -> now + delay, refresh);
+    }
+
+    /**
+     * A stream's stages flush what they have sent. Flink's way is a thread for each output of each subtask, which wakes all
+     * the time, whether anything was sent or not. Each record leads to a refresh, so none is left waiting.
+     */
+    private Pacer pacer(LongUnaryOperator due, Runnable refresh) {
+        return new Pacer(getProcessingTimeService(), due, () -> {
+            refresh.run();
+            for (ResultPartitionWriter writer :
+                    getContainingTask().getEnvironment().getAllWriters()) {
+                writer.flushAll();
+            }
+        });
+    }
+
+    @Override
+    public void processWatermark(Watermark watermark) throws Exception {
+        super.processWatermark(watermark);
+        if (plan.streaming()) {
+            if (flusher == null) {
+                flusher = after(refreshMillis() / 40, () -> {});
+            }
+            flusher.request();
+        }
     }
 
     /** This subtask's part of the task manager's memory for counters. */

@@ -32,6 +32,8 @@ public record EmbeddedFlink(int parallelism, Map<String, String> settings) {
 
     private Configuration embedded() {
 
+        // Two timers of Flink's calls would otherwise wake a hundred times a second. Flink has no setting for them.
+        System.getProperties().putIfAbsent("pekko.scheduler.tick-duration", "200ms");
         Configuration embedded = new Configuration();
         String scratch = ScratchFolder.path().toString();
         embedded.set(CoreOptions.TMP_DIRS, scratch);

@@ -16,6 +16,7 @@ import io.toplog.operators.MergeStage;
 import io.toplog.operators.RankStage;
 import io.toplog.operators.ShardKeys;
 import io.toplog.operators.WireTypes;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -53,20 +54,23 @@ public final class Topology {
                         "combine", WireTypes.PANES, new CombineStage(plan))
                 .uid("combine");
 
-        return stage("count", panes.keyBy(ShardKeys::of, Types.INT), new CountStage(plan))
+        selfFlushing(panes, plan);
+        return stage("count", plan, panes.keyBy(ShardKeys::of, Types.INT), new CountStage(plan))
                 .union(panes.getSideOutput(CombineStage.UNKEYED));
     }
 
     private static DataStream<Envelope> merge(DataStream<Envelope> partials, Plan plan) {
-        return stage("merge", partials.partitionCustom(Topology::merger, Envelope::merger), new MergeStage(plan));
+        return stage("merge", plan, partials.partitionCustom(Topology::merger, Envelope::merger), new MergeStage(plan));
     }
 
     public static SingleOutputStreamOperator<Result> rank(DataStream<Envelope> partials, Plan plan) {
         String[] series = plan.series().stream().map(Series::name).toArray(String[]::new);
 
-        return partials.keyBy(partial -> series[partial.update().series()], Types.STRING)
-                .transform("rank", WireTypes.RESULTS, new RankStage(plan))
-                .uid("rank");
+        return selfFlushing(
+                partials.keyBy(partial -> series[partial.update().series()], Types.STRING)
+                        .transform("rank", WireTypes.RESULTS, new RankStage(plan))
+                        .uid("rank"),
+                plan);
     }
 
     /** Reads back the records that hits show. */
@@ -83,8 +87,13 @@ public final class Topology {
     }
 
     private static <T> SingleOutputStreamOperator<Envelope> stage(
-            String name, DataStream<T> input, OneInputStreamOperator<T, Envelope> operator) {
-        return input.transform(name, WireTypes.ENVELOPES, operator).uid(name);
+            String name, Plan plan, DataStream<T> input, OneInputStreamOperator<T, Envelope> operator) {
+        return selfFlushing(input.transform(name, WireTypes.ENVELOPES, operator).uid(name), plan);
+    }
+
+    /** A stream's stage flushes its own output. Flink's timer for that cannot be turned off for one operator, only slowed. */
+    private static <T> SingleOutputStreamOperator<T> selfFlushing(SingleOutputStreamOperator<T> stage, Plan plan) {
+        return plan.streaming() ? stage.setBufferTimeout(Duration.ofSeconds(10).toMillis()) : stage;
     }
 
     private static int merger(Integer chosen, int mergers) {

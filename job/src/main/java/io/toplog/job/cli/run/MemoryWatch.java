@@ -2,6 +2,7 @@ package io.toplog.job.cli.run;
 
 import io.toplog.job.cli.console.Exit;
 import io.toplog.job.cli.console.Failures;
+import io.toplog.job.embedded.SpareMemory;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -35,6 +36,7 @@ final class MemoryWatch extends Thread {
         if (!started && Exit.isAllowed()) {
             started = true;
             new MemoryWatch().start();
+            SpareMemory.keepReturning();
         }
     }
 
