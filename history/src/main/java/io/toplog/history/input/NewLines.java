@@ -189,6 +189,15 @@ public final class NewLines {
         return redone;
     }
 
+    /** The imports that have the other lines of the inputs with new ones. */
+    public Set<Long> continued() {
+        return scans.stream()
+                .filter(scan -> scan.lines.hasAny())
+                .flatMap(scan -> scan.found.stream())
+                .map(part -> part.file().imported())
+                .collect(Collectors.toSet());
+    }
+
     /** Whether some input has nothing to do with any import. */
     public boolean hasUnknownInput() {
         return anyUnknown;

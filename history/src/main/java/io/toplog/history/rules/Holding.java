@@ -286,6 +286,10 @@ public final class Holding {
                 .contains(portion.time());
     }
 
+    boolean hasAddedSinceRecount(Portion portion) {
+        return recounted(portion.time(), 0).hasAny() && !isReplaced(portion);
+    }
+
     /** Whether an import is shown in its place for all of this time, and has events on both sides of it. */
     boolean isHiddenAround(Interval time) {
         return hidden.contains(new Interval(time.start() - 1, time.end() + 1));

@@ -167,9 +167,21 @@ public final class Precedence {
 
     /** Of these windows, of which those of one run do not overlap, the ones that count, in order of time. */
     List<Portion> winners(Collection<Portion> windows) {
+        // What a stream that began at the end finds after a recount is all of a window only with what was read before
+        // it.
+        Map<Long, Spans> foundSince = new HashMap<>();
+        windows.stream()
+                .filter(window -> window.after() > 0 && holding(window).hasAddedSinceRecount(window))
+                .forEach(window ->
+                        foundSince.merge(holding(window).run().layer(), Spans.of(window.time()), Spans::plus));
         return windows.stream()
-                .filter(window ->
-                        !holding(window).isReplaced(window) && !holding(window).isSpoiled(window))
+                .filter(window -> !holding(window).isSpoiled(window)
+                        && (!holding(window).isReplaced(window)
+                                || (foundSince
+                                                .getOrDefault(
+                                                        holding(window).run().layer(), Spans.NONE)
+                                                .contains(window.time())
+                                        && !holding(window).hidden().overlaps(window.time()))))
                 .collect(Collectors.groupingBy(window -> holding(window).run().layer()))
                 .values()
                 .stream()

@@ -25,9 +25,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +83,8 @@ final class FileImport implements BoundedWrite.Planned {
         ImportRecord wasAdded =
                 redone.stream().filter(ImportRecord::added).findAny().orElse(null);
         added = write.overlap() == Overlap.ADD || wasAdded != null;
-        if (wasAdded != null
-                && write.overlap() != Overlap.ADD
-                && (!redone.stream().allMatch(ImportRecord::added)
-                        || tallies.stream().anyMatch(part -> part.lines != null && part.lines.hasUnknownInput()))) {
-            throw StopException.of("nothing was stored: " + wasAdded.describe()
-                    + " was made with --add, and some of these files were not; import them apart");
+        if (write.overlap() != Overlap.ADD) {
+            refuseMixed(ledger, redone, wasAdded);
         }
         for (Tally tally : tallies) {
             for (ListSpec list : tally.lists) {
@@ -119,6 +117,32 @@ final class FileImport implements BoundedWrite.Planned {
                                             .minus(again));
                 }
             }
+        }
+    }
+
+    /** An import is added as a whole or not at all, and so is a file. */
+    private void refuseMixed(Ledger ledger, List<ImportRecord> redone, @Nullable ImportRecord wasAdded)
+            throws InterruptedException {
+        List<NewLines> inputs =
+                tallies.stream().map(Tally::lines).filter(Objects::nonNull).toList();
+        if (wasAdded == null) {
+            for (ImportRecord earlier : ImportRecord.of(
+                    storage,
+                    ledger,
+                    inputs.stream().flatMap(input -> input.continued().stream()).collect(Collectors.toSet()))) {
+                if (earlier.added()) {
+                    throw StopException.of("nothing was stored: these lines go on from " + earlier.describe()
+                            + ", which was made with --add; give --add again, or " + earlier.undoAdvice());
+                }
+            }
+            return;
+        }
+        Optional<ImportRecord> plain =
+                redone.stream().filter(made -> !made.added()).findFirst();
+        if (plain.isPresent() || inputs.stream().anyMatch(NewLines::hasUnknownInput)) {
+            throw StopException.of("nothing was stored: " + wasAdded.describe() + " was made with --add, and "
+                    + plain.map(made -> made.describe() + " was not; import their files apart, or " + made.undoAdvice())
+                            .orElse("some of these files were not; import them apart"));
         }
     }
 
