@@ -1,5 +1,6 @@
 package io.toplog.config;
 
+import io.toplog.config.address.NamedRanges;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.ListSpec;
 import io.toplog.config.settings.Alerting;
@@ -34,6 +35,7 @@ public record Job(
         List<String> files,
         FormatSettings format,
         TimeSettings time,
+        NamedRanges ranges,
         Map<String, DerivedField> fields,
         Duration refresh,
         @Nullable Long memory,
@@ -48,6 +50,11 @@ public record Job(
         return fields.keySet().stream()
                 .filter(name -> fields.get(name) instanceof DerivedField.Subnet)
                 .toList();
+    }
+
+    /** Whether the values of a field are known to be addresses. */
+    public boolean isAddress(String field) {
+        return DerivedField.isAddress(field, fields);
     }
 
     public boolean hasSource() {
@@ -69,7 +76,20 @@ public record Job(
         Map<String, DerivedField> all = new LinkedHashMap<>(fields);
         more.forEach(all::putIfAbsent);
         return new Job(
-                name, kafka, files, format, time, all, refresh, memory, lists, store, kafkaOutput, alerting, secrets);
+                name,
+                kafka,
+                files,
+                format,
+                time,
+                ranges,
+                all,
+                refresh,
+                memory,
+                lists,
+                store,
+                kafkaOutput,
+                alerting,
+                secrets);
     }
 
     /** The job whose results carry the ids that its lists have in a store with these claims. */
@@ -85,6 +105,7 @@ public record Job(
                 files,
                 format,
                 time,
+                ranges,
                 fields,
                 refresh,
                 memory,

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The dashboard of one job. It guards every request, and hands it to the API or the page. */
@@ -76,6 +77,7 @@ public final class DashboardServer implements AutoCloseable {
     /** Serves until it is closed. With an {@code explorer}, it also reads events again, and without a {@code storage} it answers from those alone. It tells {@code say} of a users' file that has gone wrong, and {@code complain} of failed requests. */
     public DashboardServer(
             Job job,
+            Supplier<Job> current,
             @Nullable Storage storage,
             @Nullable Explorer explorer,
             Access access,
@@ -87,7 +89,7 @@ public final class DashboardServer implements AutoCloseable {
         login = users == null ? null : new Login(users, say);
         exploring = Exploring.of(explorer, users != null || access.proxyLogin());
         listener = new HttpListener(address, access.anyPort(), "--host or --port");
-        api = new Api(job, storage, exploring, complain);
+        api = new Api(job, current, storage, exploring, complain);
         listener.start(this::reply);
     }
 

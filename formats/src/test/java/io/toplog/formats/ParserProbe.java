@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.config.Job;
+import io.toplog.config.address.NamedRanges;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.settings.Alerting;
 import io.toplog.config.settings.FormatSettings;
@@ -61,6 +62,7 @@ final class ParserProbe {
                         List.of(),
                         format,
                         TIMES,
+                        NamedRanges.NONE,
                         derived,
                         Duration.ZERO,
                         null,

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.config.Job;
 import io.toplog.config.address.Cidr;
+import io.toplog.config.address.NamedRanges;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.settings.Alerting;
 import io.toplog.config.settings.FormatSettings;
@@ -153,6 +154,7 @@ class RecordParserTest {
                 List.of(),
                 format,
                 time,
+                NamedRanges.NONE,
                 Map.of(),
                 Duration.ZERO,
                 null,

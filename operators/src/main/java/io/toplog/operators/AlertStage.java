@@ -83,7 +83,9 @@ public final class AlertStage extends AbstractStreamOperator<String>
         state = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>(NAME, PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
         StageState saved = new StageState(FORMAT, AlertEngine.EngineState.NOTHING, AlertOutlets.OutletsState.NOTHING);
+        boolean withoutState = true;
         for (byte[] sealed : state.get()) {
+            withoutState = false;
             String text = new String(Seal.open(sealed, NAME), UTF_8);
             if (NoteJson.read(text, Header.class, DAMAGED).format != FORMAT) {
                 throw StopException.of("the state of the alerts needs a newer toplog");
@@ -96,6 +98,7 @@ public final class AlertStage extends AbstractStreamOperator<String>
                 plan.job(),
                 plan.stored() ? store.apply(plan.job()) : null,
                 saved.outlets,
+                withoutState,
                 engine.board(now()),
                 failure -> getContainingTask().getEnvironment().failExternally(failure));
     }
@@ -140,6 +143,7 @@ public final class AlertStage extends AbstractStreamOperator<String>
     }
 
     private void publish() {
+        engine.adopt(requireNonNull(outlets).orphans(), now());
         List<Transition> transitions = List.copyOf(fresh);
         fresh.clear();
         requireNonNull(outlets).offer(transitions, engine.board(now()));

@@ -2,6 +2,7 @@ package io.toplog.alerts.ban;
 
 import io.toplog.config.address.Networks;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -10,21 +11,29 @@ import java.util.stream.Stream;
 public enum BanFormat {
     PLAIN,
     NGINX,
+    NGINX_GEO,
     HAPROXY,
     NFTABLES,
     IPSET;
 
-    public static final String CHOICES = "plain|nginx|haproxy|nftables|ipset";
+    public static final String CHOICES = "plain|nginx|nginx-geo|haproxy|nftables|ipset";
 
     /** About the most that ipset takes. A longer ban is renewed when the list is loaded again. */
     private static final long LONGEST_TIMEOUT_SECONDS = 2_000_000;
 
     private static final String HEADER = "# Banned by toplog. This file is replaced as a whole.\n";
 
+    public static Optional<BanFormat> named(String name) {
+        return Stream.of(values())
+                .filter(one -> one.name().replace('_', '-').equalsIgnoreCase(name))
+                .findAny();
+    }
+
     public String render(List<BanList.BannedRange> entries, long now) {
         return switch (this) {
             case PLAIN -> lines(entries.stream(), entry -> spell(entry));
             case NGINX -> HEADER + lines(entries.stream(), entry -> "deny " + spell(entry) + ";");
+            case NGINX_GEO -> HEADER + lines(entries.stream(), entry -> spell(entry) + " 1;");
             case HAPROXY -> HEADER + lines(entries.stream(), entry -> spell(entry));
             case NFTABLES -> HEADER + "add table inet toplog\n" + nftables(entries, 4, now) + nftables(entries, 6, now);
             case IPSET -> ipset(entries, 4, now) + ipset(entries, 6, now);

@@ -1,6 +1,7 @@
 package io.toplog.alerts.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -11,6 +12,8 @@ import io.toplog.config.settings.AlertRule;
 import io.toplog.config.settings.Alerting;
 import io.toplog.core.key.Key;
 import io.toplog.core.result.ResultJson;
+import io.toplog.core.time.Interval;
+import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -18,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -25,6 +29,8 @@ import java.util.UUID;
 /** The bodies that receivers get. */
 final class AlertMessages {
     private static final int CHAT_LINES = 20;
+    private static final int WINDOWS_AROUND = 10;
+    private static final int LONGEST_KEY_IN_A_LINK = 500;
     private static final int LONGEST_KEY_IN_TEXT = 200;
 
     /** How Alertmanager spells the end of an alert that is firing. */
@@ -40,11 +46,11 @@ final class AlertMessages {
         job.alerting().rules().forEach(rule -> rules.put(rule.name(), rule));
     }
 
-    /** But for Alertmanager, the transitions are of one rule and one status. */
-    String body(List<Transition> transitions, long now) {
+    /** But for Alertmanager, the transitions are of one rule and one status. Their group {@code goesOn} while any of its alerts does. */
+    String body(List<Transition> transitions, boolean goesOn, long now) {
         return switch (receiver.protocol()) {
             case ALERTMANAGER -> alertmanager(transitions, now).toString();
-            case WEBHOOK -> webhook(transitions).toString();
+            case WEBHOOK -> webhook(transitions, goesOn).toString();
             case SLACK -> chat(transitions).toString();
         };
     }
@@ -58,17 +64,17 @@ final class AlertMessages {
         return alerts;
     }
 
-    private JsonNode webhook(List<Transition> transitions) {
+    private JsonNode webhook(List<Transition> transitions, boolean goesOn) {
         Transition first = transitions.get(0);
         ObjectNode body = ResultJson.MAPPER
                 .createObjectNode()
                 .put("version", "4")
-                .put("groupKey", "{}:{alertname=\"" + first.alert() + "\"}")
+                .put("groupKey", "{}:{alertname=\"" + first.alert() + "\", job=\"" + job.name() + "\"}")
                 .put("truncatedAlerts", 0)
-                .put("status", first.status())
+                .put("status", goesOn ? "firing" : "resolved")
                 .put("receiver", receiver.name())
-                .put("externalURL", "");
-        body.putObject("groupLabels").put("alertname", first.alert());
+                .put("externalURL", requireNonNullElse(job.alerting().dashboard(), ""));
+        body.putObject("groupLabels").put("alertname", first.alert()).put("job", job.name());
         ObjectNode common = body.putObject("commonLabels");
         ruleLabels(first).forEach(common::put);
         body.putObject("commonAnnotations");
@@ -78,7 +84,7 @@ final class AlertMessages {
             describe(transition, alerts.addObject())
                     .put("status", transition.status())
                     .put("endsAt", transition.firing() ? NO_END : time(transition.at()))
-                    .put("generatorURL", "")
+                    .put("generatorURL", link(transition).orElse(""))
                     .put(
                             "fingerprint",
                             HexFormat.of()
@@ -90,23 +96,54 @@ final class AlertMessages {
 
     private JsonNode chat(List<Transition> transitions) {
         StringJoiner text = new StringJoiner("\n");
-        transitions.stream()
-                .limit(CHAT_LINES)
-                .forEach(transition ->
-                        text.add("[" + transition.status().toUpperCase(Locale.ROOT) + "] " + summary(transition, "`")));
+        transitions.stream().limit(CHAT_LINES).forEach(transition -> text.add(chatLine(transition)));
         if (transitions.size() > CHAT_LINES) {
             text.add("and " + (transitions.size() - CHAT_LINES) + " more");
         }
         return ResultJson.MAPPER
                 .createObjectNode()
-                .put(
-                        "text",
-                        text.toString()
-                                .replace("&", "&amp;")
-                                .replace("<", "&lt;")
-                                .replace(">", "&gt;"))
+                .put("text", text.toString())
                 .put("unfurl_links", false)
                 .put("unfurl_media", false);
+    }
+
+    private String chatLine(Transition transition) {
+        StringBuilder line =
+                new StringBuilder("[" + transition.status().toUpperCase(Locale.ROOT) + "] " + summary(transition, "`"));
+        transition
+                .details()
+                .forEach((name, text) -> line.append("; ")
+                        .append(name)
+                        .append(" `")
+                        .append(printable(text))
+                        .append('`'));
+        return escaped(line.toString())
+                + link(transition).map(url -> " <" + escaped(url) + "|open>").orElse("");
+    }
+
+    private static String escaped(String text) {
+        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    }
+
+    private static String printable(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}`]", "?");
+    }
+
+    /** The page of the key, from a while before the alert began to a while after this transition. */
+    private Optional<String> link(Transition transition) {
+        String page = job.alerting().dashboard();
+        AlertRule rule = rules.get(transition.alert());
+        if (page == null || rule == null) {
+            return Optional.ofNullable(page);
+        }
+        long margin = WINDOWS_AROUND * rule.window().size();
+        Interval time = new Interval(transition.since() - margin, transition.at() + margin)
+                .widenedTo(rule.window().slide());
+        StringBuilder url = new StringBuilder(page + "?list=" + rule.list().name());
+        if (transition.key().bytes().length <= LONGEST_KEY_IN_A_LINK) {
+            transition.key().parts().forEach(part -> url.append("&key=").append(URLEncoder.encode(part, UTF_8)));
+        }
+        return Optional.of(url + "&from=" + time(time.start()) + "&to=" + time(time.end()));
     }
 
     private ObjectNode describe(Transition transition, ObjectNode alert) {
@@ -116,6 +153,11 @@ final class AlertMessages {
         if (!transition.alert().equals(Transition.STALL)) {
             annotations.put(transition.overflow() ? "left_out" : "value", transition.shownValue());
         }
+        transition
+                .details()
+                .forEach((name, text) ->
+                        annotations.putIfAbsent(labelName(name), annotations.textNode(printable(text))));
+        link(transition).ifPresent(url -> alert.put("generatorURL", url));
         return alert.put("startsAt", time(transition.since()));
     }
 
@@ -165,7 +207,7 @@ final class AlertMessages {
         if (transition.overflow()) {
             return name + "at least " + transition.shownValue() + " more keys were over the threshold, and left out";
         }
-        String key = transition.key().joined(" ").replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}`]", "?");
+        String key = printable(transition.key().joined(" "));
         if (key.codePointCount(0, key.length()) > LONGEST_KEY_IN_TEXT) {
             key = key.substring(0, key.offsetByCodePoints(0, LONGEST_KEY_IN_TEXT)) + "...";
         }
@@ -178,7 +220,8 @@ final class AlertMessages {
                         ? ""
                         : (transition.firing() ? " has reached " : " had reached ")
                                 + rule.when().get(0).name() + " " + transition.shownValue() + " in "
-                                + rule.window().label());
+                                + rule.window().label())
+                + (transition.displaced() ? ", and has made room for a larger key" : "");
     }
 
     private static String time(long millis) {

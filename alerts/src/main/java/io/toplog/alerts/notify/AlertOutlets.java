@@ -3,6 +3,7 @@ package io.toplog.alerts.notify;
 import static java.util.Objects.requireNonNull;
 
 import io.toplog.alerts.rule.AlertBoard;
+import io.toplog.alerts.rule.FiringAlert;
 import io.toplog.alerts.rule.Transition;
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
@@ -39,7 +40,12 @@ public final class AlertOutlets implements AutoCloseable {
 
     /** Closing this closes the storage. {@code onFailure} hears of a thread that has died. */
     public AlertOutlets(
-            Job job, @Nullable Storage storage, OutletsState saved, AlertBoard board, Consumer<Throwable> onFailure) {
+            Job job,
+            @Nullable Storage storage,
+            OutletsState saved,
+            boolean withoutState,
+            AlertBoard board,
+            Consumer<Throwable> onFailure) {
         this.storage = storage;
         this.onFailure = onFailure;
         for (Alerting.Receiver receiver : job.alerting().receivers()) {
@@ -50,8 +56,9 @@ public final class AlertOutlets implements AutoCloseable {
             queue.offer(List.of(), board.firing());
             queues.put(receiver.name(), queue);
         }
-        AlertRecorder writer =
-                storage == null ? null : new AlertRecorder(new AlertNotes(storage), queues, saved.unrecorded);
+        AlertRecorder writer = storage == null
+                ? null
+                : new AlertRecorder(new AlertNotes(storage), queues, saved.unrecorded, withoutState);
         recorder = writer;
         if (writer != null) {
             start("store", writer::run);
@@ -82,6 +89,11 @@ public final class AlertOutlets implements AutoCloseable {
         thread.setUncaughtExceptionHandler((dead, failure) -> onFailure.accept(failure));
         threads.add(thread);
         thread.start();
+    }
+
+    /** What the store says was firing before this job began without state. The engine must adopt it before the next offer. */
+    public List<FiringAlert> orphans() {
+        return recorder == null ? List.of() : recorder.handOverOrphans();
     }
 
     /** Takes the transitions that have led to this board. */

@@ -1,7 +1,9 @@
 package io.toplog.alerts.notify;
 
 import io.toplog.alerts.ban.Ban;
+import io.toplog.alerts.ban.Decision;
 import io.toplog.alerts.rule.AlertBoard;
+import io.toplog.alerts.rule.FiringAlert;
 import io.toplog.alerts.rule.Transition;
 import io.toplog.alerts.store.AlertNotes;
 import java.time.Duration;
@@ -27,6 +29,7 @@ import org.slf4j.LoggerFactory;
 final class AlertRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(AlertRecorder.class);
     private static final long PAUSE_AFTER_A_FAILURE = 2_000;
+    private static final long BETWEEN_LOOKS_FOR_SILENCES = 900;
 
     private final AlertNotes notes;
     private final Map<String, NoticeQueue> queues;
@@ -39,15 +42,22 @@ final class AlertRecorder {
     private long arrived;
     private long committed;
     private @Nullable AlertBoard board;
+    /** What was firing when a job that left no state ended, until the board has it. */
+    private List<FiringAlert> orphans = List.of();
+
+    private boolean handedOver;
     private boolean changed;
     private boolean writing;
 
     // Of the thread alone.
+    private final boolean withoutState;
+    private long decisionsDue;
     private List<Ban> inherited = List.of();
     private @Nullable AlertBoard writtenBoard;
     private Map<String, List<Transition>> writtenTold = Map.of();
 
-    AlertRecorder(AlertNotes notes, Map<String, NoticeQueue> queues, List<Transition> saved) {
+    AlertRecorder(AlertNotes notes, Map<String, NoticeQueue> queues, List<Transition> saved, boolean withoutState) {
+        this.withoutState = withoutState;
         this.notes = notes;
         this.queues = queues;
         saved.forEach(transition -> unwritten.put(arrived++, transition));
@@ -60,7 +70,14 @@ final class AlertRecorder {
                 .headMap(arrived - (long) AlertNotes.PAGE * AlertNotes.MOST_PAGES)
                 .clear();
         board = current;
+        orphans = handedOver ? List.of() : orphans;
         wake();
+    }
+
+    /** The next board that is offered has these, or they have ended. */
+    synchronized List<FiringAlert> handOverOrphans() {
+        handedOver = !orphans.isEmpty();
+        return orphans;
     }
 
     /** The transitions that had arrived by this checkpoint may enter the history. */
@@ -120,8 +137,24 @@ final class AlertRecorder {
     private void recall() throws InterruptedException {
         Map<String, List<Transition>> told = notes.told();
         queues.forEach((name, queue) -> queue.recall(told.getOrDefault(name, List.of()), System.currentTimeMillis()));
-        inherited = notes.board().bans();
+        AlertBoard stored = notes.board();
+        inherited = stored.bans();
+        synchronized (this) {
+            orphans = withoutState ? stored.firing() : List.of();
+        }
+        readSilences();
         recalled.countDown();
+    }
+
+    private void readSilences() throws InterruptedException {
+        long now = System.currentTimeMillis();
+        if (!queues.isEmpty() && now >= decisionsDue) {
+            List<Decision> silences = notes.decisions().stream()
+                    .filter(one -> one.kind() == Decision.DecisionKind.SILENCE && one.until() > now)
+                    .toList();
+            queues.values().forEach(queue -> queue.silence(silences));
+            decisionsDue = now + BETWEEN_LOOKS_FOR_SILENCES;
+        }
     }
 
     private void write() throws InterruptedException {
@@ -135,9 +168,10 @@ final class AlertRecorder {
             }
             changed = false;
             writing = true;
-            current = board;
+            current = orphans.isEmpty() ? board : null;
             due = new TreeMap<>(unwritten.headMap(committed));
         }
+        readSilences();
         Map<String, List<Transition>> told = new TreeMap<>();
         queues.forEach((name, queue) -> told.put(name, queue.told()));
         if (!told.equals(writtenTold)) {

@@ -1,5 +1,6 @@
 package io.toplog.alerts.notify;
 
+import io.toplog.alerts.ban.Decision;
 import io.toplog.alerts.rule.FiringAlert;
 import io.toplog.alerts.rule.Transition;
 import java.util.ArrayDeque;
@@ -34,6 +35,7 @@ public final class NoticeQueue {
     private final Deque<Transition> waiting;
     private final Map<Transition.AlertedKey, LastNotice> told = new LinkedHashMap<>();
     private Map<Transition.AlertedKey, FiringAlert> firing = Map.of();
+    private List<Decision> silences = List.of();
     private boolean changed;
 
     NoticeQueue(long maxAge, QueueState saved, long now) {
@@ -63,6 +65,21 @@ public final class NoticeQueue {
         notifyAll();
     }
 
+    synchronized void silence(List<Decision> decisions) {
+        silences = decisions;
+    }
+
+    private boolean isSilenced(Transition transition, long now) {
+        return silences.stream().anyMatch(one -> one.silences(transition.alert(), transition.key(), now));
+    }
+
+    /** What the receiver takes to be firing, and may go on hearing of. */
+    synchronized List<Transition> renewable(long now) {
+        return told().stream()
+                .filter(one -> one.firing() && !isSilenced(one, now))
+                .toList();
+    }
+
     synchronized void awaitChange(long millis) throws InterruptedException {
         long deadline = System.nanoTime() + millis * 1_000_000;
         while (!changed && deadline - System.nanoTime() > 0) {
@@ -87,6 +104,7 @@ public final class NoticeQueue {
         firing.forEach((subject, alert) -> {
             Transition before = last.get(subject);
             if (now - alert.seen() <= maxAge
+                    && !isSilenced(alert.began(), now)
                     && (before == null || (!before.firing() && alert.overUntil() > before.at()))) {
                 due.add(alert.began());
             }
@@ -104,7 +122,7 @@ public final class NoticeQueue {
         boolean follows =
                 before != null && before.firing() != transition.firing() && before.window() < transition.window();
         return transition.firing()
-                ? (before == null || follows) && now - transition.at() <= maxAge
+                ? (before == null || follows) && now - transition.at() <= maxAge && !isSilenced(transition, now)
                 : follows && !firing.containsKey(transition.subject());
     }
 

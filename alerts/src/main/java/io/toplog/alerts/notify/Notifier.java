@@ -9,7 +9,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -17,6 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +37,17 @@ final class Notifier {
 
     /** The message itself is at fault, so sending it again would only block those behind it. */
     private static final Set<Integer> HOPELESS = Set.of(400, 413, 422);
+
+    /** The receiver has said for how many milliseconds it wants to be left alone. */
+    private static final class TooSoonException extends IOException {
+        private static final long serialVersionUID = 1L;
+        final long pause;
+
+        TooSoonException(int status, long pause) {
+            super("status " + status);
+            this.pause = pause;
+        }
+    }
 
     private final Job job;
     private final Alerting.Receiver receiver;
@@ -74,7 +90,14 @@ final class Notifier {
                 // It may come back without its memory.
                 renewed = 0;
                 pause = Math.min(LONGEST_PAUSE, Math.max(FIRST_PAUSE, 2 * pause));
-                Thread.sleep(pause);
+                Thread.sleep(
+                        e instanceof TooSoonException asked
+                                ? Math.max(
+                                        pause,
+                                        Math.min(
+                                                asked.pause,
+                                                job.alerting().maxAge().toMillis()))
+                                : pause);
             }
         }
     }
@@ -84,7 +107,7 @@ final class Notifier {
         int most = receiver.protocol() == Alerting.Protocol.SLACK ? CHAT_BATCH : BATCH;
         for (int from = 0, to = 1; from < due.size(); to++) {
             if (to == due.size() || to - from == most || !isLike(due.get(from), due.get(to))) {
-                post(due.subList(from, to));
+                post(due.subList(from, to), goesOn(due.subList(from, to), due.subList(to, due.size())));
                 queue.delivered(due.subList(from, to), System.currentTimeMillis());
                 delivered.run();
                 from = to;
@@ -93,33 +116,44 @@ final class Notifier {
         long now = System.currentTimeMillis();
         if (receiver.protocol() == Alerting.Protocol.ALERTMANAGER
                 && now - renewed >= receiver.endsAfter().toMillis() / RENEWALS_IN_A_LIFETIME) {
-            List<Transition> firing =
-                    queue.told().stream().filter(Transition::firing).toList();
+            List<Transition> firing = queue.renewable(now);
             for (int from = 0; from < firing.size(); from += BATCH) {
-                post(firing.subList(from, Math.min(firing.size(), from + BATCH)));
+                post(firing.subList(from, Math.min(firing.size(), from + BATCH)), true);
             }
             renewed = now;
         }
+    }
+
+    /** Whether the receiver has still to hear the end of any of the rule's alerts, once it has had these. */
+    private boolean goesOn(List<Transition> batch, List<Transition> rest) {
+        Set<Transition.AlertedKey> ending =
+                batch.stream().map(Transition::subject).collect(Collectors.toSet());
+        return batch.get(0).firing()
+                || Stream.concat(
+                                rest.stream(),
+                                queue.told().stream().filter(one -> one.firing() && !ending.contains(one.subject())))
+                        .anyMatch(one -> one.alert().equals(batch.get(0).alert()));
     }
 
     private static boolean isLike(Transition one, Transition other) {
         return one.alert().equals(other.alert()) && one.firing() == other.firing();
     }
 
-    private void post(List<Transition> transitions) throws IOException, InterruptedException {
+    private void post(List<Transition> transitions, boolean goesOn) throws IOException, InterruptedException {
         HttpRequest.Builder request = HttpRequest.newBuilder(url)
                 .header("Content-Type", "application/json")
                 .header("User-Agent", "toplog")
-                .POST(HttpRequest.BodyPublishers.ofString(messages.body(transitions, System.currentTimeMillis())));
+                .POST(HttpRequest.BodyPublishers.ofString(
+                        messages.body(transitions, goesOn, System.currentTimeMillis())));
         if (receiver.authorization() != null) {
             request.header("Authorization", receiver.authorization());
         }
         // The client's own timeout ends with the headers, and a body may never end.
         CompletableFuture<HttpResponse<Void>> reply =
                 http.sendAsync(request.build(), HttpResponse.BodyHandlers.discarding());
-        int status;
+        HttpResponse<Void> response;
         try {
-            status = reply.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).statusCode();
+            response = reply.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw new IOException(cause instanceof ConnectException ? "no connection" : cause.toString(), e);
@@ -128,6 +162,7 @@ final class Notifier {
         } finally {
             reply.cancel(true);
         }
+        int status = response.statusCode();
         if (HOPELESS.contains(status)) {
             LOG.warn(
                     "notify.{} refused {} alerts of {} with status {}",
@@ -136,7 +171,26 @@ final class Notifier {
                     transitions.get(0).alert(),
                     status);
         } else if (status / 100 != 2) {
-            throw new IOException("status " + status);
+            throw new TooSoonException(
+                    status,
+                    response.headers()
+                            .firstValue("Retry-After")
+                            .map(Notifier::pauseOf)
+                            .orElse(0L));
+        }
+    }
+
+    /** The header has seconds, or a date. */
+    private static long pauseOf(String header) {
+        try {
+            return header.matches("[0-9]{1,9}")
+                    ? 1_000 * Long.parseLong(header)
+                    : ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
+                                    .toInstant()
+                                    .toEpochMilli()
+                            - System.currentTimeMillis();
+        } catch (DateTimeException e) {
+            return 0;
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.toplog.alerts.rule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.config.Job;
 import io.toplog.config.settings.AlertRule;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -52,6 +54,9 @@ public final class AlertEngine {
     private final NavigableMap<Result.Window, Map<String, HeldFinal>> closing =
             new TreeMap<>(Comparator.comparingLong(Result.Window::end).thenComparing(Result.Window::label));
     private final Map<WindowOfList, Filling> filling = new HashMap<>();
+    /** Supplements that came while their finals were held. */
+    private final List<Evidence> behindFinals = new ArrayList<>();
+
     private @Nullable FiringAlert stall;
     private long lastEvents;
 
@@ -90,6 +95,11 @@ public final class AlertEngine {
             heardOfEvents(now);
             return;
         }
+        if (evidence.status() == Result.Status.SUPPLEMENT
+                && closing.getOrDefault(window, Map.of()).containsKey(list)) {
+            behindFinals.add(evidence);
+            return;
+        }
         Summary rows = requireNonNull(lists.get(list)).decode(evidence.rows());
         boolean live = evidence.status() == Result.Status.LIVE;
         // After a restore every open window is sent again, which is no sign of new events.
@@ -105,7 +115,7 @@ public final class AlertEngine {
             if (watches(machine.rule(), window) && machine.rule().list().name().equals(list)) {
                 if (live) {
                     machine.live(window.start(), rows, now);
-                } else if (!closing.getOrDefault(window, Map.of()).containsKey(list)) {
+                } else {
                     machine.supplement(window.start(), rows, now);
                 }
             }
@@ -150,6 +160,34 @@ public final class AlertEngine {
                     machine.closed(
                             window.start(), new Counter(list.shape(), 1, selector).summary(), pulse.partial, now);
                 }
+            }
+        }
+        List<Evidence> waiting = List.copyOf(behindFinals);
+        behindFinals.clear();
+        waiting.forEach(supplement -> accept(supplement, now));
+    }
+
+    /** For a run that ends: no event is later than this. */
+    public void inputEnds(long time) {
+        machines.forEach(machine -> machine.inputEnds(time));
+    }
+
+    /** Takes over what was firing when a job that has left no state ended, so that each of those alerts has an end. */
+    public void adopt(List<FiringAlert> alerts, long now) {
+        for (FiringAlert alert : alerts) {
+            Transition began = alert.began();
+            Optional<RuleMachine> machine = machines.stream()
+                    .filter(one -> one.rule().name().equals(began.alert())
+                            && (began.overflow()
+                                    || one.rule().topk().fields().size()
+                                            == began.key().parts().size()))
+                    .findAny();
+            if (machine.isPresent()) {
+                machine.get().adopt(alert);
+            } else if (began.alert().equals(Transition.STALL)) {
+                stall = requireNonNullElse(stall, alert);
+            } else {
+                transitions.accept(alert.resolved(now, began.window() + 1));
             }
         }
     }

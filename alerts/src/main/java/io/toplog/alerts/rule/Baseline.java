@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What a rise is measured against: a key's mean over the whole windows of an earlier time. That time ends {@code
+ * What a rise or a fall is measured against: a key's mean over the whole windows of an earlier time. That time ends {@code
  * final_after} before the window that is judged, so it is closed by then and gives the same mean live and in a replay.
  */
 final class Baseline {
@@ -28,6 +28,13 @@ final class Baseline {
             return new ValueRange(
                     now.low() * windows / Math.max(windows, before.high()),
                     now.high() * windows / Math.max(windows, before.low()));
+        }
+
+        /** Likewise an amount below 1 counts as 1, so a key that was rare cannot fall far. */
+        ValueRange fall(byte[] key, ValueRange now) {
+            ValueRange before = ranked(rows, index.getOrDefault(ByteBuffer.wrap(key), rows.size()));
+            return new ValueRange(
+                    before.low() / windows / Math.max(1, now.high()), before.high() / windows / Math.max(1, now.low()));
         }
     }
 

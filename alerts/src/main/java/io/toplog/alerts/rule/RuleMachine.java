@@ -1,7 +1,6 @@
 package io.toplog.alerts.rule;
 
 import io.toplog.alerts.ban.Ban;
-import io.toplog.alerts.ban.BanList;
 import io.toplog.config.Job;
 import io.toplog.config.settings.AlertRule;
 import io.toplog.core.count.Summary;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,17 +28,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Closed windows come in order, and decide everything: a key fires once it has been over in neighbouring windows for
  * the rule's {@code for}, and resolves in a whole window in which it is under. An open window can only bring forward the
  * firing that its closing would cause, as what is over in a part of a window is over in all of it. So the transitions
- * do not depend on when live results come, unless a key passes in a later window before it does in an earlier one.
+ * do not depend on when live results come, unless a key passes in a later window before it does in an earlier one,
+ * or more keys are over than the limit. Late events can only make a key fire.
  */
 final class RuleMachine {
-    private static final Key OVERFLOW = Key.NONE;
-    private static final int MOST_BANS = 50_000;
+    /** In an open window, keys overtake each other all the time. There a key must be so many times as large to displace another. */
+    private static final int CLEARLY_LARGER = 2;
 
     /** So many times the limit are followed from window to window. */
     private static final int FOLLOWED = 4;
-
-    /** A key is over in a window, and its value last grew at this time. */
-    record Sighting(Key key, double value, long at) {}
 
     /** A key has been over in each window from the one with this start to the last that closed. */
     record Streak(Key key, long first) {}
@@ -59,29 +54,36 @@ final class RuleMachine {
 
     private final Job job;
     private final AlertRule rule;
-    private final Consumer<Transition> transitions;
+    private final Selector selector;
     private final @Nullable Baseline baseline;
-    private final Map<Key, FiringAlert> firing = new LinkedHashMap<>();
+    private final FiringAlerts firing;
+    private final ClosedWindows closed;
+    /** Of the open windows, for the details of keys that fire later. */
+    private final NavigableMap<Long, Verdicts> judged = new TreeMap<>();
+
     private final NavigableMap<Long, Map<Key, Sighting>> open = new TreeMap<>();
     private final NavigableSet<Long> incomplete;
-    private final Map<String, Long> bans;
+    private final RuleBans bans;
     private Map<Key, Long> streaks = new HashMap<>();
     private long lastClosed;
     private long closedUntil;
+    private long firstClosed = Long.MAX_VALUE;
+    private long inputEnd = Long.MAX_VALUE;
 
     RuleMachine(Job job, AlertRule rule, RuleState saved, Selector selector, Consumer<Transition> transitions) {
         this.job = job;
         this.rule = rule;
-        this.transitions = transitions;
+        this.selector = selector;
         lastClosed = saved.lastClosed;
         closedUntil = end(lastClosed);
         saved.streaks.forEach(streak -> streaks.put(streak.key, streak.first));
-        saved.firing.forEach(alert -> firing.put(alert.began().key(), alert));
+        firing = new FiringAlerts(rule, saved.firing, transitions);
+        closed = new ClosedWindows(rule, FOLLOWED * rule.limit(), selector);
         saved.open.forEach((start, sightings) -> open.put(start, byKey(sightings)));
         incomplete = new TreeSet<>(saved.incomplete);
-        bans = new LinkedHashMap<>(saved.bans);
+        bans = new RuleBans(job, rule, saved.bans);
         baseline = rule.when().stream()
-                .filter(threshold -> threshold.quantity() == AlertRule.Quantity.RISE)
+                .filter(threshold -> threshold.quantity().looksBack())
                 .findAny()
                 .map(rise -> new Baseline(
                         rule.window().size(),
@@ -133,14 +135,28 @@ final class RuleMachine {
         return rule;
     }
 
+    /** Takes over an alert from a job that has left no state, unless this one has been through its time. */
+    void adopt(FiringAlert alert) {
+        if (firstClosed > alert.began().window() || lastClosed < alert.began().window()) {
+            firing.adopt(alert);
+        }
+    }
+
+    /** In a window that reaches beyond the input, any key may seem to have fallen. */
+    void inputEnds(long time) {
+        inputEnd = time;
+    }
+
     /** An old window that is still open belongs to a replay, whose transitions must come in order. */
     void live(long start, Summary rows, long now) {
-        if (start <= lastClosed || isStale(end(start), now)) {
+        if (start <= lastClosed || isStale(end(start), now) || rule.waitsForItsWindow()) {
             return;
         }
         Map<Key, Sighting> known = open.getOrDefault(start, Map.of());
-        Map<Key, Sighting> sightings = sightings(verdicts(start, rows, false), known, Math.min(now, end(start)));
+        Verdicts verdicts = verdicts(start, rows, false);
+        Map<Key, Sighting> sightings = sightings(verdicts, known, Math.min(now, end(start)));
         if (!sightings.isEmpty()) {
+            judged.put(start, verdicts);
             // After a restore, the first results of a window may lack what some subtasks have.
             Map<Key, Sighting> all = new LinkedHashMap<>(sightings);
             if (known.size() <= FOLLOWED * rule.limit()) {
@@ -149,7 +165,7 @@ final class RuleMachine {
             open.put(start, all);
             // This window may have been what a later one's streak lacked.
             open.subMap(start, true, start + rule.pendingFor() + rule.window().slide() - 1, true)
-                    .forEach((later, seen) -> fire(later, seen, now));
+                    .forEach((later, seen) -> fire(later, seen, false, now));
         }
     }
 
@@ -158,7 +174,32 @@ final class RuleMachine {
         if (start > lastClosed && end(start) > closedUntil) {
             incomplete.add(start);
             live(start, rows, now);
+        } else if (awaitsLateEvents(start, now)) {
+            late(start, rows, now);
         }
+    }
+
+    private boolean awaitsLateEvents(long start, long now) {
+        return !rule.waitsForItsWindow() && !isStale(end(start), now);
+    }
+
+    /** The windows that close next lack a late shipper's events too, so they must not resolve what those have fired. */
+    private void late(long start, Summary rows, long now) {
+        Map<Key, Double> before = closed.over(start);
+        Verdicts verdicts = closed.add(start, rows);
+        List<Sighting> due = sightings(verdicts, Map.of(), end(start)).values().stream()
+                .filter(one -> firing.has(one.key())
+                        ? one.value() > before.getOrDefault(one.key(), 0.0)
+                        : !before.containsKey(one.key()) && closed.hasLasted(one.key(), start))
+                .toList();
+        List<Sighting> fired = firing.fire(
+                start,
+                due,
+                alert -> CLEARLY_LARGER
+                        * largest(alert.began().key(), alert.began().value()),
+                verdicts::details);
+        fired.forEach(sighting -> bans.ban(sighting.key(), now, now));
+        firing.hold(byKey(fired)::containsKey, closedUntil + 2 * rule.window().size() + 1);
     }
 
     void closed(long start, Summary rows, boolean partial, long now) {
@@ -170,14 +211,18 @@ final class RuleMachine {
         boolean whole = !partial && !incomplete.contains(start);
         Verdicts verdicts = verdicts(start, rows, whole);
         Map<Key, Sighting> sightings = sightings(verdicts, open.getOrDefault(start, Map.of()), Math.min(now, end));
-        int before = firing.size();
-        resolve(start, key -> !key.isEmpty() && (Verdicts.isExcepted(rule, key) || verdicts.isUnder(key)));
-        boolean freed = firing.size() < before;
-        boolean overflows = fire(start, sightings, now);
-        resolve(start, key -> key.isEmpty() && whole && !overflows);
-        firing.replaceAll((key, alert) -> (key.isEmpty() ? overflows : sightings.containsKey(key))
-                ? new FiringAlert(alert.began(), alert.seen(), Math.max(end, alert.overUntil()))
-                : alert);
+        firstClosed = Math.min(firstClosed, start);
+        judged.put(start, verdicts);
+        boolean freed = firing.resolve(
+                start, key -> !key.isEmpty() && (Verdicts.isExcepted(rule, key) || verdicts.isUnder(key)));
+        boolean overflows = fire(start, sightings, whole, now);
+        firing.resolve(start, key -> key.isEmpty() && whole && !overflows);
+        firing.hold(key -> key.isEmpty() ? overflows : sightings.containsKey(key), end);
+        closed.forgetBefore(
+                now - job.alerting().maxAge().toMillis() - rule.window().size() - rule.pendingFor());
+        if (awaitsLateEvents(start, now)) {
+            closed.put(start, rows, verdicts.over());
+        }
 
         Map<Key, Long> continued = new HashMap<>();
         if (rule.pendingFor() > 0) {
@@ -186,12 +231,13 @@ final class RuleMachine {
         streaks = continued;
         lastClosed = start;
         open.headMap(start, true).clear();
+        judged.headMap(start, true).clear();
         incomplete.headSet(start, true).clear();
         if (baseline != null && whole) {
             baseline.add(start, rows);
         }
         if (freed || !streaks.isEmpty()) {
-            open.forEach((later, seen) -> fire(later, seen, now));
+            open.forEach((later, seen) -> fire(later, seen, false, now));
         }
     }
 
@@ -201,11 +247,18 @@ final class RuleMachine {
     }
 
     private Verdicts verdicts(long start, Summary rows, boolean whole) {
-        return new Verdicts(
+        if (rule.topk().ofNetworks()) {
+            return new NetworkVerdicts(rule, rows, whole, selector);
+        }
+        boolean cutShort = end(start) > inputEnd
+                && rule.when().stream().anyMatch(one -> one.quantity() == AlertRule.Quantity.FALL);
+        return new KeyVerdicts(
                 rule,
                 rows,
                 whole,
-                baseline == null ? null : baseline.before(start, closedUntil).orElse(null));
+                baseline == null || cutShort
+                        ? null
+                        : baseline.before(start, closedUntil).orElse(null));
     }
 
     /** The largest first, so that they are the ones within the limit. */
@@ -213,16 +266,17 @@ final class RuleMachine {
         List<Sighting> sightings = new ArrayList<>();
         verdicts.over().forEach((key, value) -> {
             Sighting earlier = known.get(key);
-            sightings.add(earlier != null && earlier.value >= value ? earlier : new Sighting(key, value, at));
+            sightings.add(earlier != null && earlier.value() >= value ? earlier : new Sighting(key, value, at));
         });
-        sightings.sort(
-                Comparator.comparingDouble(Sighting::value).reversed().thenComparing(one -> one.key.joined("\0")));
+        sightings.sort(Comparator.comparingDouble(Sighting::value)
+                .reversed()
+                .thenComparing(one -> one.key().joined("\0")));
         return byKey(sightings);
     }
 
     private static Map<Key, Sighting> byKey(Collection<Sighting> sightings) {
         Map<Key, Sighting> byKey = new LinkedHashMap<>();
-        sightings.forEach(sighting -> byKey.put(sighting.key, sighting));
+        sightings.forEach(sighting -> byKey.put(sighting.key(), sighting));
         return byKey;
     }
 
@@ -233,39 +287,39 @@ final class RuleMachine {
     }
 
     /** Returns whether the limit left any key out. */
-    private boolean fire(long start, Map<Key, Sighting> sightings, long now) {
-        int leftOut = 0;
-        long latest = Long.MIN_VALUE;
-        for (Sighting sighting : sightings.values()) {
-            if (!firing.containsKey(sighting.key)) {
-                if (rule.pendingFor() > 0 && start - streakStart(sighting.key, start) < rule.pendingFor()) {
-                    continue;
-                }
-                if (firing.size() - (firing.containsKey(OVERFLOW) ? 1 : 0) >= rule.limit()) {
-                    leftOut++;
-                    latest = Math.max(latest, sighting.at);
-                    continue;
-                }
-            }
-            note(start, sighting);
-            ban(sighting, now);
-        }
-        if (leftOut > 0) {
-            note(start, new Sighting(OVERFLOW, leftOut, latest));
-        }
-        return leftOut > 0;
+    private boolean fire(long start, Map<Key, Sighting> sightings, boolean whole, long now) {
+        List<Sighting> due = sightings.values().stream()
+                .filter(one -> firing.has(one.key())
+                        || rule.pendingFor() == 0
+                        || start - streakStart(one.key(), start) >= rule.pendingFor())
+                .toList();
+        Verdicts verdicts = judged.get(start);
+        List<Sighting> fired = firing.fire(
+                start,
+                due,
+                alert -> whole
+                        ? largest(alert.began().key(), valueOf(alert.began().key(), sightings))
+                        : CLEARLY_LARGER
+                                * largest(alert.began().key(), alert.began().value()),
+                key -> verdicts == null ? Map.of() : verdicts.details(key));
+        // A ban runs from when the rule could first know, and not from the end of the window that it had to wait for.
+        long wait = rule.waitsForItsWindow() ? job.time().finalAfter().toMillis() : 0;
+        fired.stream()
+                .filter(sighting -> !isStale(sighting.at(), now))
+                .forEach(sighting -> bans.ban(sighting.key(), sighting.at() + wait, now));
+        return fired.size() < due.size();
     }
 
-    private void note(long start, Sighting sighting) {
-        FiringAlert alert = firing.get(sighting.key);
-        if (alert == null) {
-            Transition began =
-                    new Transition(rule.name(), sighting.key, true, sighting.at, start, sighting.at, sighting.value);
-            firing.put(sighting.key, new FiringAlert(began, sighting.at, end(start)));
-            transitions.accept(began);
-        } else {
-            firing.put(sighting.key, alert.seenAgain(sighting.value, sighting.at));
-        }
+    /** At least this, and the key's value in each open window. */
+    private double largest(Key key, double least) {
+        return open.values().stream()
+                .mapToDouble(sightings -> valueOf(key, sightings))
+                .reduce(least, Math::max);
+    }
+
+    private static double valueOf(Key key, Map<Key, Sighting> sightings) {
+        Sighting sighting = sightings.get(key);
+        return sighting == null ? Double.NEGATIVE_INFINITY : sighting.value();
     }
 
     /** The first of the neighbouring windows, up to this one, in which a key is over; or one early enough to fire. */
@@ -279,33 +333,6 @@ final class RuleMachine {
         return first - slide == lastClosed ? streaks.getOrDefault(key, first) : first;
     }
 
-    private void resolve(long start, Predicate<Key> under) {
-        for (Iterator<FiringAlert> alerts = firing.values().iterator(); alerts.hasNext(); ) {
-            FiringAlert alert = alerts.next();
-            if (alert.began().window() < start
-                    && end(start) - alert.overUntil() >= rule.keepFiringFor()
-                    && under.test(alert.began().key())) {
-                alerts.remove();
-                transitions.accept(alert.resolved(end(start), start));
-            }
-        }
-    }
-
-    /** A key that goes on is banned for longer, in steps, so that a flood does not rewrite the list at each refresh. */
-    private void ban(Sighting sighting, long now) {
-        long until = sighting.at + rule.ban();
-        if (rule.ban() == 0 || until <= now || isStale(sighting.at, now)) {
-            return;
-        }
-        String key = sighting.key.first();
-        Long known = bans.get(key);
-        if (known == null
-                ? bans.size() < MOST_BANS && BanList.network(job, rule, key).isPresent()
-                : until - known >= rule.ban() / 10) {
-            bans.put(key, until);
-        }
-    }
-
     private boolean isStale(long time, long now) {
         return now - time > job.alerting().maxAge().toMillis();
     }
@@ -315,15 +342,11 @@ final class RuleMachine {
     }
 
     Collection<FiringAlert> firing() {
-        return firing.values();
+        return firing.all();
     }
 
-    /** Forgets those that have run out. */
     List<Ban> bans(long now) {
-        bans.values().removeIf(until -> until <= now);
-        return bans.entrySet().stream()
-                .map(ban -> new Ban(rule.name(), Key.of(ban.getKey()), ban.getValue()))
-                .toList();
+        return bans.inForce(now);
     }
 
     RuleState save() {
@@ -336,10 +359,10 @@ final class RuleMachine {
                 streaks.entrySet().stream()
                         .map(streak -> new Streak(streak.getKey(), streak.getValue()))
                         .toList(),
-                List.copyOf(firing.values()),
+                List.copyOf(firing.all()),
                 sightings,
                 Set.copyOf(incomplete),
-                new LinkedHashMap<>(bans),
+                bans.saved(),
                 baseline == null ? Map.of() : baseline.saved());
     }
 }

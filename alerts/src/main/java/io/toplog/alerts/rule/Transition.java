@@ -1,5 +1,8 @@
 package io.toplog.alerts.rule;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.core.key.Key;
 import java.io.IOException;
@@ -9,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -19,8 +23,26 @@ import java.util.UUID;
  * @param since when the alert began
  * @param value what the rule's first threshold was certainly passed with, at the last sighting; for an overflow alert,
  *     how many keys were left out
+ * @param displaced it has ended only to make room for a larger key
+ * @param details the key's sub-aggregations in words, by name. They are for receivers, and are not stored.
  */
-public record Transition(String alert, Key key, boolean firing, long at, long window, long since, double value) {
+public record Transition(
+        String alert,
+        Key key,
+        boolean firing,
+        long at,
+        long window,
+        long since,
+        double value,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean displaced,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, String> details) {
+
+    public Transition(String alert, Key key, boolean firing, long at, long window, long since, double value) {
+        this(alert, key, firing, at, window, since, value, false, Map.of());
+    }
+
     /** The alert of a job that gets no events. */
     public static final String STALL = "toplog_no_events";
 
@@ -29,6 +51,15 @@ public record Transition(String alert, Key key, boolean firing, long at, long wi
 
     public AlertedKey subject() {
         return new AlertedKey(alert, key);
+    }
+
+    public Transition withDetails(Map<String, String> replacement) {
+        return new Transition(alert, key, firing, at, window, since, value, displaced, replacement);
+    }
+
+    /** Several transitions of one key in one window differ in the milliseconds of {@link #window}. */
+    public long windowStart() {
+        return window - Math.floorMod(window, 1_000);
     }
 
     public String status() {
@@ -66,9 +97,13 @@ public record Transition(String alert, Key key, boolean firing, long at, long wi
         json.writeStringField("at", Instant.ofEpochMilli(at).toString());
         json.writeStringField("since", Instant.ofEpochMilli(since).toString());
         if (!alert.equals(STALL)) {
-            json.writeStringField("window_start", Instant.ofEpochMilli(window).toString());
+            json.writeStringField(
+                    "window_start", Instant.ofEpochMilli(windowStart()).toString());
             json.writeFieldName(overflow() ? "left_out" : "value");
             json.writeNumber(shownValue());
+        }
+        if (displaced) {
+            json.writeBooleanField("displaced", true);
         }
         json.writeStringField("id", id(job));
     }

@@ -1,8 +1,12 @@
 package io.toplog.alerts.store;
 
 import io.toplog.alerts.ban.Ban;
+import io.toplog.alerts.ban.BanList;
+import io.toplog.alerts.ban.Decision;
 import io.toplog.alerts.rule.AlertBoard;
+import io.toplog.alerts.rule.FiringAlert;
 import io.toplog.alerts.rule.Transition;
+import io.toplog.config.Job;
 import io.toplog.core.time.Interval;
 import io.toplog.history.erase.ForgottenValues;
 import io.toplog.history.erase.UnwantedValues;
@@ -23,6 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -49,7 +54,7 @@ public final class AlertNotes {
 
         ToldAlerts without(Predicate<Transition> unwanted) {
             Map<String, List<Transition>> rest = new TreeMap<>(receivers);
-            rest.replaceAll((name, told) -> except(told, unwanted));
+            rest.replaceAll((name, told) -> bare(except(told, unwanted)));
             return new ToldAlerts(rest);
         }
     }
@@ -70,7 +75,7 @@ public final class AlertNotes {
     /**
      * What an erasure met.
      *
-     * @param bannedUntil the end of the last ban that is in force, and was therefore left
+     * @param bannedUntil the end of the last ban or decision that is in force, and was therefore left
      */
     public record Erased(int entries, OptionalLong bannedUntil) {}
 
@@ -95,7 +100,9 @@ public final class AlertNotes {
         write(values -> BOARD.put(
                 storage,
                 new AlertBoard(
-                        except(board.firing(), alert -> holds(alert.began(), values)),
+                        except(board.firing(), alert -> holds(alert.began(), values)).stream()
+                                .map(FiringAlert::withoutDetails)
+                                .toList(),
                         except(board.bans(), ban -> holds(ban, values) && ban.until() <= System.currentTimeMillis()))));
     }
 
@@ -151,7 +158,7 @@ public final class AlertNotes {
     /** May be repeated after a failure at any step. */
     public void append(List<Transition> transitions) throws InterruptedException {
         write(values -> {
-            List<Transition> rest = except(transitions, transition -> holds(transition, values));
+            List<Transition> rest = bare(except(transitions, transition -> holds(transition, values)));
             if (!rest.isEmpty()) {
                 addToPages(rest);
             }
@@ -198,11 +205,17 @@ public final class AlertNotes {
         for (; storage.note(page(next).name()).isPresent(); next++) {
             entries += takeFromPage(next, holds, writes);
         }
+        Decisions decisions = new Decisions(storage);
         return new Erased(
-                entries,
-                board().bans().stream()
-                        .filter(ban -> holds(ban, values) && ban.until() > now)
-                        .mapToLong(Ban::until)
+                entries + decisions.erase(values, now, writes),
+                LongStream.concat(
+                                board().bans().stream()
+                                        .filter(ban -> holds(ban, values))
+                                        .mapToLong(Ban::until),
+                                decisions.all().stream()
+                                        .filter(one -> Decisions.holds(one, values))
+                                        .mapToLong(Decision::end))
+                        .filter(until -> until > now)
                         .max());
     }
 
@@ -265,6 +278,20 @@ public final class AlertNotes {
             throws InterruptedException {
         T before = writes ? note.edit(storage, rest::apply) : note.read(storage);
         return size.applyAsInt(before) - size.applyAsInt(rest.apply(before));
+    }
+
+    /** Details may name other keys, which erasure would not find. */
+    private static List<Transition> bare(List<Transition> transitions) {
+        return transitions.stream().map(one -> one.withDetails(Map.of())).toList();
+    }
+
+    public List<Decision> decisions() throws InterruptedException {
+        return new Decisions(storage).all();
+    }
+
+    /** The ranges to block, by the job file as it is now. */
+    public List<BanList.BannedRange> banList(Job job, long now) throws InterruptedException {
+        return BanList.of(job, board().bans(), decisions(), now);
     }
 
     private static <T> List<T> except(List<T> entries, Predicate<T> unwanted) {

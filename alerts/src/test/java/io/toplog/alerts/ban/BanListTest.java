@@ -31,6 +31,7 @@ final class BanListTest {
                         Stream.of(keys)
                                 .map(key -> new Ban("rule", Key.of(key), 1))
                                 .toList(),
+                        List.of(),
                         0)
                 .stream()
                 .map(entry -> Networks.spell(entry.range()))
@@ -97,7 +98,8 @@ final class BanListTest {
                 }
             }
             long[] actual = new long[256];
-            for (BanList.BannedRange entry : BanList.of(job("net", "except: 203.0.113." + excepted), bans, 5)) {
+            for (BanList.BannedRange entry :
+                    BanList.of(job("net", "except: 203.0.113." + excepted), bans, List.of(), 5)) {
                 int first = (int) (entry.range().low() & 255);
                 for (int address = first;
                         address < first + (1 << (128 - entry.range().bits()));

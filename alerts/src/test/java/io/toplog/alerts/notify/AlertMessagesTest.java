@@ -25,7 +25,7 @@ final class AlertMessagesTest {
                 """.formatted(receiver), Options.forKafka(Map.of()));
         return ResultJson.MAPPER.readTree(
                 new AlertMessages(job, job.alerting().receivers().get(0))
-                        .body(List.of(new Transition("bots", Key.of(HOSTILE), true, 0, 0, 0, 7)), 0));
+                        .body(List.of(new Transition("bots", Key.of(HOSTILE), true, 0, 0, 0, 7)), true, 0));
     }
 
     @Test

@@ -1,22 +1,17 @@
 package io.toplog.alerts.rule;
 
+import static io.toplog.alerts.rule.Watch.BEGIN;
+import static io.toplog.alerts.rule.Watch.MINUTE;
+import static io.toplog.alerts.rule.Watch.plan;
+import static io.toplog.alerts.rule.Watch.start;
+import static io.toplog.alerts.rule.Watch.times;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.toplog.alerts.ban.Ban;
-import io.toplog.config.Options;
-import io.toplog.config.read.JobFile;
-import io.toplog.core.count.Counter;
-import io.toplog.core.count.Tally;
-import io.toplog.core.event.EventBatch;
-import io.toplog.core.fixture.Event;
 import io.toplog.core.key.Key;
-import io.toplog.core.plan.Evidence;
 import io.toplog.core.plan.Plan;
-import io.toplog.core.plan.Series;
 import io.toplog.core.result.Result;
-import io.toplog.core.result.ResultJson;
-import io.toplog.core.select.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,80 +19,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class AlertEngineTest {
-    private static final long MINUTE = 60_000;
-    private static final long BEGIN = 1_800_000_000_000L;
     private static final int WINDOWS = 24;
     private static final int KEYS = 12;
     private static final int THRESHOLD = 10;
-
-    /** One list with one rule, which a test feeds window by window. */
-    private static final class Watch {
-        final Plan plan;
-        final List<Transition> transitions = new ArrayList<>();
-        AlertEngine engine;
-
-        Watch(String list, String rule) {
-            plan = plan(list, rule);
-            engine = new AlertEngine(plan, AlertEngine.EngineState.NOTHING, BEGIN, transitions::add);
-        }
-
-        void send(int series, int window, List<String> keys, Result.Status status, boolean partial, long now) {
-            Series one = plan.series().get(series);
-            Counter counter = one.list().newCounter(new Selector());
-            Tally tally = new Tally(one.list().topk(), plan.layout());
-            EventBatch batch = new EventBatch(plan.layout().names().size());
-            for (String key : keys) {
-                String[] parts = key.split("=", -1);
-                batch.reset(Event.FILE);
-                Event.of("ip", parts[0], "n", parts.length > 1 ? parts[1] : "1").addTo(batch, plan.layout());
-                tally.count(counter, batch, 0);
-            }
-            engine.accept(Evidence.of(one, start(window), counter.summary(), status, partial), now);
-        }
-
-        void live(int window, List<String> keys) {
-            send(0, window, keys, Result.Status.LIVE, false, start(window) + 1_000);
-        }
-
-        void close(int window, List<String> keys) {
-            send(0, window, keys, Result.Status.FINAL, false, start(window + 1));
-            engine.advance(start(window + 1), start(window + 1));
-        }
-
-        AlertEngine.EngineState saved() throws JsonProcessingException {
-            return ResultJson.MAPPER.readValue(
-                    ResultJson.MAPPER.writeValueAsString(engine.save()), AlertEngine.EngineState.class);
-        }
-
-        List<String> story() {
-            return transitions.stream()
-                    .map(one -> one.key().joined("") + " " + one.status() + " " + (one.window() - BEGIN) / MINUTE)
-                    .toList();
-        }
-    }
-
-    private static Plan plan(String list, String rule) {
-        return plan("", list, rule);
-    }
-
-    private static Plan plan(String format, String list, String rule) {
-        String yaml = format + "\ntime: {final_after: 1m}\naggregations: {top: {" + list
-                + "}}\nalerts: {rule: {aggregation: top, " + rule + "}}";
-        return new Plan(JobFile.parse(yaml, Options.forKafka(Map.of())), null, 0, false);
-    }
-
-    private static long start(int window) {
-        return BEGIN + window * MINUTE;
-    }
-
-    private static List<String> times(int count, String key, String... more) {
-        return Stream.concat(Collections.nCopies(count, key).stream(), Stream.of(more))
-                .toList();
-    }
 
     @Test
     void randomTrafficEvictionsAndRestartsGiveNoFalseTransition() throws JsonProcessingException {

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Addresses and CIDR ranges as text. Host names are not addresses, and are never looked up. */
 public final class Networks {
@@ -35,6 +36,13 @@ public final class Networks {
         int bits = 128 - width + prefix;
         address.keepPrefix(bits);
         return Optional.of(new Cidr(address.high(), address.low(), bits));
+    }
+
+    /** Ranges that are known to be well spelled, with white space between them. */
+    public static AddressRanges parseAll(String text) {
+        return AddressRanges.of(Stream.of(text.split("\\s+"))
+                .map(word -> parse(word).orElseThrow())
+                .toList());
     }
 
     public static boolean contains(Cidr outer, Cidr inner) {

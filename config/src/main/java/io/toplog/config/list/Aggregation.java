@@ -137,6 +137,9 @@ public sealed interface Aggregation extends Serializable {
         }
     }
 
+    /** The share of the events that pass a filter, from 0 to 1. */
+    record Ratio(Filter filter) implements Aggregation {}
+
     /** An estimate of the number of distinct values. */
     record Cardinality(String field) implements Aggregation {}
 

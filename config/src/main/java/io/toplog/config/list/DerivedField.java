@@ -1,8 +1,10 @@
 package io.toplog.config.list;
 
+import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Cidr;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A field that is worked out from others. */
@@ -11,8 +13,44 @@ public sealed interface DerivedField extends Serializable {
     /** The field that it is made from. */
     String field();
 
+    /** All the fields that it reads. */
+    default List<String> inputs() {
+        return List.of(field());
+    }
+
+    /** Whether the values of a field are known to be addresses, in a job with these derived fields. */
+    static boolean isAddress(String name, Map<String, DerivedField> derived) {
+        return derived.containsKey(name) ? derived.get(name) instanceof Ip : name.equals("ip");
+    }
+
     /** The client's address, looked for in {@code forwardedFor} while the peer is a trusted proxy. */
-    record Ip(String field, @Nullable String forwardedFor, List<Cidr> trustedProxies) implements DerivedField {}
+    record Ip(String field, @Nullable String forwardedFor, List<Cidr> trustedProxies) implements DerivedField {
+        @Override
+        public List<String> inputs() {
+            return forwardedFor == null ? List.of(field) : List.of(field, forwardedFor);
+        }
+    }
+
+    /**
+     * The bot that a user agent claims to be.
+     *
+     * @param ip the field with its address
+     * @param verify by the start of a bot's name, the addresses that the true one has
+     */
+    record Bot(String field, Bot.BotAttribute property, String ip, Map<String, AddressRanges> verify)
+            implements DerivedField {
+        /** What is told of it. */
+        public enum BotAttribute {
+            NAME,
+            CATEGORY,
+            VERIFIED
+        }
+
+        @Override
+        public List<String> inputs() {
+            return property == BotAttribute.VERIFIED ? List.of(field, ip) : List.of(field);
+        }
+    }
 
     /** The network around an address, by prefix length. */
     record Subnet(String field, int v4, int v6) implements DerivedField {}

@@ -149,6 +149,9 @@ final class Definition {
             percentiles.percents().forEach(percent -> parts.add(number(percent)));
             return call("percentiles", parts);
         }
+        if (aggregation instanceof Aggregation.Ratio ratio) {
+            return call("ratio", List.of(shortened(filter(ratio.filter()), list)));
+        }
         return call("cardinality", List.of(field(((Aggregation.Cardinality) aggregation).field())));
     }
 
@@ -205,10 +208,25 @@ final class Definition {
             parts.add(subnet.v4() + "," + subnet.v6());
         } else if (field instanceof DerivedField.Ip ip && ip.forwardedFor() != null) {
             parts.add(field(ip.forwardedFor()));
-            parts.add(Meaning.hash(
-                    sorted(ip.trustedProxies(), range -> range.high() + ":" + range.low() + "/" + range.bits())));
+            parts.add(ranges(spelledFrom.get("ip").get("trusted_proxies")));
+        } else if (field instanceof DerivedField.Bot bot) {
+            parts.add(lower(bot.property()));
+            if (bot.property() == DerivedField.Bot.BotAttribute.VERIFIED) {
+                parts.add(field(bot.ip()));
+                Node verify = spelledFrom.get("bot").get("verify");
+                bot.verify().keySet().forEach(which -> parts.add(text(which) + "=" + ranges(verify.get(which))));
+            }
         }
         return shortened(call(declared.get(name).only().getKey(), parts), spelledFrom);
+    }
+
+    /** A named range stands by its name, so that a newer file of it is no change of the list. */
+    private static String ranges(Node written) {
+        return Meaning.hash(sorted(
+                written.each(),
+                item -> item.range()
+                        .map(range -> range.high() + ":" + range.low() + "/" + range.bits())
+                        .orElse(item.text())));
     }
 
     private String text(String text) {

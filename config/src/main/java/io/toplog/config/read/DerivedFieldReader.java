@@ -1,6 +1,6 @@
 package io.toplog.config.read;
 
-import io.toplog.config.address.Cidr;
+import io.toplog.config.address.AddressRanges;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.tree.Environment;
 import io.toplog.config.tree.Node;
@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Reads {@code fields}, and puts each after those that it reads. */
 final class DerivedFieldReader {
@@ -21,17 +22,19 @@ final class DerivedFieldReader {
     private final Node declared;
     private final Path jobFile;
     private final Environment environment;
+    private final RangeReader ranges;
     private final Map<String, DerivedField> ordered = new LinkedHashMap<>();
     private final List<String> waiting = new ArrayList<>();
 
-    private DerivedFieldReader(Node declared, Path jobFile, Environment environment) {
+    private DerivedFieldReader(Node declared, Path jobFile, Environment environment, RangeReader ranges) {
+        this.ranges = ranges;
         this.jobFile = jobFile;
         this.environment = environment;
         this.declared = declared;
     }
 
-    static Map<String, DerivedField> read(Node fields, Path jobFile, Environment environment) {
-        DerivedFieldReader reader = new DerivedFieldReader(fields, jobFile, environment);
+    static Map<String, DerivedField> read(Node fields, Path jobFile, Environment environment, RangeReader ranges) {
+        DerivedFieldReader reader = new DerivedFieldReader(fields, jobFile, environment, ranges);
         fields.entries().keySet().forEach(reader::add);
         return Collections.unmodifiableMap(reader.ordered);
     }
@@ -47,10 +50,7 @@ final class DerivedFieldReader {
         }
         DerivedField field = field(declared.get(name).only());
         waiting.add(name);
-        add(field.field());
-        if (field instanceof DerivedField.Ip ip && ip.forwardedFor() != null) {
-            add(ip.forwardedFor());
-        }
+        field.inputs().forEach(this::add);
         waiting.remove(name);
         ordered.put(name, field);
     }
@@ -67,6 +67,7 @@ final class DerivedFieldReader {
             case "user_agent" ->
                 new DerivedField.UserAgent(
                         from, settings.get("property").choiceOr(DerivedField.UserAgent.AgentAttribute.NAME));
+            case "bot" -> bot(from, settings);
             case "anonymize" -> anonymize(from, settings.get("secret"));
             case "route" -> new DerivedField.Route(from);
             case "param" ->
@@ -104,14 +105,22 @@ final class DerivedFieldReader {
         return new DerivedField.Anonymize(from, text);
     }
 
-    private static DerivedField ip(String from, Node settings) {
+    private DerivedField bot(String from, Node settings) {
+        Map<String, AddressRanges> verify = new TreeMap<>();
+        settings.get("verify").entries().forEach((name, own) -> verify.put(name, ranges.all(own)));
+        DerivedField.Bot.BotAttribute property = settings.get("property").choiceOr(DerivedField.Bot.BotAttribute.NAME);
+        if (property == DerivedField.Bot.BotAttribute.VERIFIED && verify.isEmpty()) {
+            throw settings.error("needs the key 'verify', with the ranges of each bot");
+        }
+        return new DerivedField.Bot(
+                from, property, settings.get("ip").textOr("ip"), Collections.unmodifiableMap(verify));
+    }
+
+    private DerivedField ip(String from, Node settings) {
         if (settings.has("forwarded_for") != settings.has("trusted_proxies")) {
             throw settings.error("forwarded_for and trusted_proxies go together: anyone can send the header");
         }
-        List<Cidr> proxies = settings.get("trusted_proxies").each().stream()
-                .map(proxy ->
-                        proxy.range().orElseThrow(() -> proxy.expected("an address or a range such as 10.0.0.0/8")))
-                .toList();
-        return new DerivedField.Ip(from, settings.get("forwarded_for").textOrNull(), proxies);
+        return new DerivedField.Ip(
+                from, settings.get("forwarded_for").textOrNull(), ranges.all(settings.get("trusted_proxies")));
     }
 }

@@ -71,7 +71,7 @@ final class Expressions {
         }
         return replacing(owner, (key, value) -> switch (key) {
             case "aggs", "aggregations" -> replacing(value, (name, inner) -> expandAggs(inner));
-            case "filter" ->
+            case "filter", "ratio" ->
                 expandFilter(value.each().size() == 1 ? value.each().get(0) : under("bool", under("must", value)));
             default -> value;
         });
@@ -116,6 +116,15 @@ final class Expressions {
     Node aggregation(Node text) {
         Call call = Call.of(text.text());
         String function = call.function().toLowerCase(Locale.ROOT);
+        if (function.equals("ratio")) {
+            return under(
+                    function,
+                    condition(part(
+                            text,
+                            text.text()
+                                    .replaceFirst("(?s)^[^(]*\\((.*)\\)\\s*$", "$1")
+                                    .strip())));
+        }
         String kind = switch (function) {
             case "sum", "min", "max", "avg", "cardinality" -> function;
             case "distinct" -> "cardinality";
@@ -127,7 +136,7 @@ final class Expressions {
                 && call.arguments().get(1).matches("\\d+");
         if (kind.isEmpty() || (call.arguments().size() > 1 && !sized)) {
             throw text.expected(
-                    "sum, min, max, avg, distinct, median, p99 or top of a field, such as 'sum(bytes)' or 'top(path,3)'");
+                    "sum, min, max, avg, distinct, median, p99 or top of a field, such as 'sum(bytes)' or 'top(path,3)', or 'ratio(status>=500)'");
         }
         Node settings = fieldOf(text, call);
         if (kind.equals("topk")) {

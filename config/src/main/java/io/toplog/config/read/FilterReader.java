@@ -2,7 +2,9 @@ package io.toplog.config.read;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Cidr;
+import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.Filter;
 import io.toplog.config.tree.Node;
 import java.util.ArrayList;
@@ -13,11 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads filters, in Elasticsearch's shapes. */
-final class FilterReader {
-
-    private FilterReader() {}
-
-    static Filter read(Node filter) {
+record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
+    Filter read(Node filter) {
         String kind = filter.only().getKey();
         Node body = filter.only().getValue();
         if (kind.equals("bool")) {
@@ -40,7 +39,7 @@ final class FilterReader {
                         ? new Filter.Wildcard(field, literal(value) + "*", true)
                         : new Filter.Prefix(field, value.text());
             default ->
-                anyCase && value.range().isEmpty()
+                anyCase && named.any(value).isEmpty()
                         ? new Filter.Wildcard(field, literal(value), true)
                         : terms(field, value);
         };
@@ -61,14 +60,16 @@ final class FilterReader {
     }
 
     /** A range stays a value too, so that it matches a subnet field; IPv6 addresses match in any spelling. */
-    private static Filter terms(String field, Node values) {
+    private Filter terms(String field, Node values) {
         Set<Cidr> ranges = new LinkedHashSet<>();
         for (Node value : values.each()) {
-            if (value.text().contains("/") || value.text().contains(":")) {
+            if (value.text().startsWith("@")) {
+                ranges.addAll(DerivedField.isAddress(field, fields) ? named.required(value) : named.any(value));
+            } else if (value.text().contains("/") || value.text().contains(":")) {
                 value.range().ifPresent(ranges::add);
             }
         }
-        return new Filter.Terms(field, List.copyOf(new LinkedHashSet<>(values.texts())), List.copyOf(ranges));
+        return new Filter.Terms(field, List.copyOf(new LinkedHashSet<>(values.texts())), AddressRanges.of(ranges));
     }
 
     private static Filter range(String field, Node bounds) {
@@ -93,7 +94,7 @@ final class FilterReader {
         return bounds.has(key) ? new Filter.Bound(bounds.get(key).number(), key.equals(inclusive)) : null;
     }
 
-    private static Filter bool(Node bool) {
+    private Filter bool(Node bool) {
         List<Filter> must = clauses(bool, "must", "filter");
         List<Filter> should = clauses(bool, "should");
         Node minimum = bool.get("minimum_should_match");
@@ -104,7 +105,7 @@ final class FilterReader {
         return new Filter.Bool(must, clauses(bool, "must_not"), should, matches);
     }
 
-    private static List<Filter> clauses(Node bool, String... keys) {
+    private List<Filter> clauses(Node bool, String... keys) {
         List<Filter> clauses = new ArrayList<>();
         for (String key : keys) {
             bool.get(key).each().forEach(clause -> clauses.add(read(clause)));

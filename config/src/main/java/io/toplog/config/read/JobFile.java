@@ -7,6 +7,7 @@ import io.toplog.config.AdHoc;
 import io.toplog.config.Job;
 import io.toplog.config.JobFileException;
 import io.toplog.config.Options;
+import io.toplog.config.address.NamedRanges;
 import io.toplog.config.tree.Environment;
 import io.toplog.config.tree.Grammar;
 import io.toplog.config.tree.Node;
@@ -32,8 +33,6 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 /** Reads job files. Whatever is wrong with one is a {@link JobFileException}. */
 public final class JobFile {
 
-    private static final int MAX_BYTES = 2 << 20;
-
     private static final Path NO_FILE = Path.of("job");
 
     private JobFile() {}
@@ -42,21 +41,28 @@ public final class JobFile {
     public static Job parse(String text, Options options) {
         Environment environment = new Environment(options.environment());
         Node root = ShortForms.apply(checked(text, "job file", environment), AdHoc.NONE, options);
-        return JobReader.read(root, NO_FILE, environment, options);
+        return JobReader.read(root, NO_FILE, environment, options, NamedRanges.NONE);
     }
 
     /** The job that the command line describes, with a job file or without one. */
     public static Job of(@Nullable Path file, AdHoc adHoc, Options options) {
         Environment environment = new Environment(options.environment());
         Node root = tree(file, adHoc, options, environment);
-        return JobReader.read(root, Objects.requireNonNullElse(file, NO_FILE), environment, options);
+        return JobReader.read(root, Objects.requireNonNullElse(file, NO_FILE), environment, options, NamedRanges.NONE);
+    }
+
+    /** The job that a question's options describe. They may name the ranges of the job that is asked. */
+    public static Job asking(Job asked, AdHoc adHoc, Options options) {
+        Environment environment = new Environment(options.environment());
+        return JobReader.read(tree(null, adHoc, options, environment), NO_FILE, environment, options, asked.ranges());
     }
 
     /** The job file that says the same as {@link #of}'s arguments, without its secrets. */
     public static String spell(@Nullable Path file, AdHoc adHoc, Options options) {
         Environment environment = new Environment(options.environment());
         Node root = tree(file, adHoc, options, environment);
-        Job job = JobReader.read(root, Objects.requireNonNullElse(file, NO_FILE), environment, options);
+        Job job =
+                JobReader.read(root, Objects.requireNonNullElse(file, NO_FILE), environment, options, NamedRanges.NONE);
         return YamlText.of(root, job.secrets());
     }
 
@@ -80,10 +86,15 @@ public final class JobFile {
 
     /** The text of a job file or of a file that it names. Causes leave out the path, which may be a secret. */
     static String text(Path file, Function<String, JobFileException> failure) {
+        return text(file, 2, failure);
+    }
+
+    static String text(Path file, int mebibytes, Function<String, JobFileException> failure) {
+        int most = mebibytes << 20;
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw failure.apply("the file is larger than 2 MiB");
+            byte[] bytes = in.readNBytes(most + 1);
+            if (bytes.length > most) {
+                throw failure.apply("the file is larger than " + mebibytes + " MiB");
             }
             StringWriter text = new StringWriter();
             try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {

@@ -2,6 +2,7 @@ package io.toplog.config.read;
 
 import io.toplog.config.Job;
 import io.toplog.config.Options;
+import io.toplog.config.address.NamedRanges;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.ListSpec;
 import io.toplog.config.settings.FormatSettings;
@@ -25,7 +26,7 @@ final class JobReader {
 
     private JobReader() {}
 
-    static Job read(Node written, Path file, Environment environment, Options options) {
+    static Job read(Node written, Path file, Environment environment, Options options, NamedRanges inherited) {
         Grammar.JOB.check(written);
         Node root = Expressions.expand(written);
         // A short form may stand for what is out of bounds, as p101(bytes) does.
@@ -37,7 +38,8 @@ final class JobReader {
             throw sink.error("needs the key 'directory', 'elasticsearch' or 'kafka'");
         }
         StoreSettings store = StoreReader.read(sink, file, environment);
-        Map<String, DerivedField> fields = DerivedFieldReader.read(root.get("fields"), file, environment);
+        RangeReader ranges = RangeReader.of(root.get("ranges"), file, inherited);
+        Map<String, DerivedField> fields = DerivedFieldReader.read(root.get("fields"), file, environment, ranges);
         FormatSettings format = FormatReader.format(root.get("format"));
         Map<String, FormatSettings> formats = new HashMap<>(Map.of("", format));
         if (kafka != null) {
@@ -45,7 +47,7 @@ final class JobReader {
             kafka.formats().forEach((topic, own) -> formats.put(topic, own.format()));
         }
         List<ListSpec> lists =
-                new ListReader(root, fields, root.has("alerts") ? windowed(options) : options).read(formats);
+                new ListReader(root, fields, ranges, root.has("alerts") ? windowed(options) : options).read(formats);
         TimeSettings time = FormatReader.time(root.get("time"));
         return new Job(
                 name(root.get("name")),
@@ -53,13 +55,15 @@ final class JobReader {
                 source.has("files") ? source.get("files").distinct(path -> logPath(path, file)) : List.of(),
                 format,
                 time,
+                ranges.named(),
                 fields,
                 refresh(root.get("refresh")),
                 memory(root.get("memory")),
                 lists,
                 store,
                 sink.has("kafka") ? KafkaReader.output(sink.get("kafka"), kafka, environment) : null,
-                AlertReader.read(root, lists, time, environment),
+                NotifyReader.read(
+                        root, new AlertReader(lists, fields, ranges).read(root.get("alerts")), time, environment),
                 environment.secrets());
     }
 

@@ -34,9 +34,11 @@ final class ListReader {
 
     private final Node root;
     private final Map<String, DerivedField> fields;
+    private final FilterReader filters;
     private final Options options;
 
-    ListReader(Node root, Map<String, DerivedField> fields, Options options) {
+    ListReader(Node root, Map<String, DerivedField> fields, RangeReader ranges, Options options) {
+        filters = new FilterReader(fields, ranges);
         this.root = root;
         this.fields = fields;
         this.options = options;
@@ -49,7 +51,7 @@ final class ListReader {
                 : List.of(options.files() ? WindowSpec.WHOLE_INPUT : new WindowSpec(60_000, 60_000));
         List<ListSpec> lists = new ArrayList<>();
         aggs(root).entries().forEach((name, list) -> {
-            Filter filter = list.has("filter") ? FilterReader.read(list.get("filter")) : null;
+            Filter filter = list.has("filter") ? filters.read(list.get("filter")) : null;
             Aggregation.Top top = (Aggregation.Top) aggregation(list, false);
             List<WindowSpec> windows = list.has("windows") ? windows(list.get("windows")) : shared;
             Definition definition = new Definition(list, root.get("fields"), fields);
@@ -114,6 +116,7 @@ final class ListReader {
         Node settings = owner.only().getValue();
         String field = settings.get("field").text();
         return switch (kind) {
+            case "ratio" -> new Aggregation.Ratio(filters.read(settings));
             case "cardinality" -> new Aggregation.Cardinality(field);
             case "percentiles" ->
                 new Aggregation.Percentiles(

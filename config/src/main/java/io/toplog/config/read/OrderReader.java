@@ -38,7 +38,8 @@ final class OrderReader {
             return new Aggregation.Order(name, percent(name, key, percentiles, direction), descending);
         }
         if (named instanceof Aggregation.Top) {
-            throw direction.error("only sum, min, max, avg, cardinality and percentiles give a number to rank by");
+            throw direction.error(
+                    "only sum, min, max, avg, ratio, cardinality and percentiles give a number to rank by");
         }
         if (key != null && !key.equals("value")) {
             throw direction.error("this sub-aggregation has one number: write " + name + " alone");

@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxAge what is older notifies and bans nobody
  * @param stallAfter a job without events for so long raises an alert
+ * @param dashboard the address of the page, which ends in a slash
  */
-public record Alerting(List<AlertRule> rules, List<Receiver> receivers, Duration maxAge, Duration stallAfter)
+public record Alerting(
+        List<AlertRule> rules,
+        List<Receiver> receivers,
+        Duration maxAge,
+        Duration stallAfter,
+        @Nullable String dashboard)
         implements Serializable {
     public static final Alerting NONE =
-            new Alerting(List.of(), List.of(), Duration.ofMinutes(10), Duration.ofMinutes(5));
+            new Alerting(List.of(), List.of(), Duration.ofMinutes(10), Duration.ofMinutes(5), null);
 
     /** What a receiver expects. */
     public enum Protocol {

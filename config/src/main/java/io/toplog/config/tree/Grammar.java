@@ -138,6 +138,10 @@ public final class Grammar {
             alternative("min", OF_FIELD, "The smallest number."),
             alternative("max", OF_FIELD, "The largest number."),
             alternative("avg", OF_FIELD, "The mean of a number."),
+            alternative(
+                    "ratio",
+                    oneOrMore(1, MANY, new AnyFilter(), CONDITION),
+                    "The share of the events that pass this filter."),
             alternative("cardinality", OF_FIELD, "An estimate of the number of distinct values."),
             alternative("percentiles", PERCENTILES, "Estimates of a number's percentiles."),
             alternative("top_hits", TOP_HITS, "The bucket's top events."));
@@ -175,7 +179,7 @@ public final class Grammar {
                     section(
                             required("field", FIELD, "The peer's address."),
                             optional("forwarded_for", FIELD, "The X-Forwarded-For header."),
-                            optional("trusted_proxies", TEXTS, "Addresses and CIDR ranges.")),
+                            optional("trusted_proxies", TEXTS, "Addresses, CIDR ranges and @names of ranges.")),
                     "The client's address."),
             alternative(
                     "subnet",
@@ -206,6 +210,17 @@ public final class Grammar {
                             required("field", FIELD, "The User-Agent header."),
                             optional("property", AGENT_PROPERTY, "name by default.")),
                     "What a user agent claims to be."),
+            alternative(
+                    "bot",
+                    section(
+                            required("field", FIELD, "The User-Agent header."),
+                            optional("property", choice(DerivedField.Bot.BotAttribute.values()), "name by default."),
+                            optional("ip", FIELD, "The client's address; ip by default."),
+                            optional(
+                                    "verify",
+                                    new Named("ranges by a bot's name", TEXT, TEXTS, 1, 200),
+                                    "The addresses of the true bots, which are never banned.")),
+                    "The bot that a user agent claims to be."),
             alternative(
                     "anonymize",
                     section(
@@ -271,7 +286,7 @@ public final class Grammar {
     private static final ValueShape THRESHOLD = section(
             alternative("gte", NUMBER, "At least."),
             alternative("gt", NUMBER, "Above."),
-            optional("over", DURATION, "For rise: the earlier time to compare with."));
+            optional("over", DURATION, "For rise and fall: the earlier time to compare with."));
 
     private static final Spelled LABEL_NAME =
             new Spelled("a label's name of letters, digits and '_', without dots", "(?!__)[A-Za-z_][A-Za-z0-9_]*");
@@ -281,23 +296,33 @@ public final class Grammar {
             required(
                     "when",
                     new Named("thresholds such as {count: {gte: 600}}", TEXT, THRESHOLD, 1, 8),
-                    "Thresholds on count, weight, share, rise or a sub-aggregation; all must be passed."),
+                    "Thresholds on count, weight, share, rise, fall or a sub-aggregation; all must be passed."),
             optional("for", DURATION, "How long a key must stay over before it fires; 0s by default."),
             optional("keep_firing_for", DURATION, "How long a key must stay under before it resolves; 0s by default."),
-            optional("except", oneOrMore(0, 10_000, VALUE), "Keys, addresses and CIDR ranges that never fire."),
+            optional("except", oneOrMore(0, 10_000, VALUE), "Keys, addresses, CIDR ranges and @names that never fire."),
             optional("ban", DURATION, "How long a key that fires is banned."),
-            optional("ban_anyway", oneOrMore(1, 1000, TEXT), "Private ranges and trusted proxies that may be banned."),
+            optional("ban_anyway", oneOrMore(1, 1000, TEXT), "Protected ranges that may be banned."),
+            optional(
+                    "max_prefix",
+                    either(
+                            new Numeric(true, 8, 32),
+                            section(
+                                    optional("v4", new Numeric(true, 8, 32), "20 by default."),
+                                    optional("v6", new Numeric(true, 16, 128), "48 by default."))),
+                    "The widest network that a rule on networks bans; a lone number is IPv4's."),
             optional("limit", new Numeric(true, 1, 10_000), "How many keys may be firing at once; 500 by default."),
             optional("labels", new Named("labels by name", LABEL_NAME, VALUE, 0, 64), "Labels for receivers."));
 
     private static final ValueShape ALERTS = new Named("rules by name", PLAIN_NAME, ALERT, 1, 100);
 
     private static final List<Setting> RECEIVER = List.of(
-            required("url", TEXT, "Where to post."), optional("token", TEXT, "A bearer token."),
-            optional("username", TEXT, "With password."), optional("password", TEXT, "With username."));
+            optional("token", TEXT, "A bearer token."),
+            optional("username", TEXT, "With password."),
+            optional("password", TEXT, "With username."));
 
     private static final ValueShape ALERTMANAGER = section(
             RECEIVER,
+            required("url", oneOrMore(1, 16, TEXT), "Where to post: each Alertmanager of a cluster."),
             optional("ends_after", DURATION, "How long an alert outlives a job that is down; 5m by default."));
     private static final ValueShape NOTIFY = section(
             optional("alertmanager", ALERTMANAGER, "Prometheus' Alertmanager."),
@@ -305,8 +330,10 @@ public final class Grammar {
                     "webhook",
                     section(
                             RECEIVER,
+                            required("url", TEXT, "Where to post."),
                             optional("format", new OneOfWords(List.of("alertmanager", "slack")), "The body.")),
                     "Any HTTP endpoint."),
+            optional("dashboard_url", TEXT, "Where people reach toplog serve, for links in messages."),
             optional("max_age", DURATION, "What is older notifies and bans nobody; 10m by default."),
             optional("stall_after", DURATION, "How long without events raises an alert; 5m by default."));
 
@@ -321,6 +348,17 @@ public final class Grammar {
                             optional("properties", PROPERTIES, "Producer properties.")),
                     "A topic for finals, supplements and alerts."));
 
+    private static final ValueShape RANGES = either(
+            TEXT,
+            new Items(TEXT, 1, MANY),
+            section(
+                    required(
+                            "file",
+                            TEXT,
+                            "A plain list, or the JSON of Google, Bing, OpenAI or AWS; relative to the job file."),
+                    optional(
+                            "service", TEXT, "Of the ranges of AWS, only those of this service, such as CLOUDFRONT.")));
+
     public static final ValueShape JOB = section(
             optional("$schema", TEXT, "Where an editor finds this schema."),
             optional("name", NAME, "The Flink job, the consumer group and the index prefix."),
@@ -332,6 +370,10 @@ public final class Grammar {
                     "Where events come from."),
             optional("format", FORMAT, "How a record is read."),
             optional("time", TIME, "Where an event's time is."),
+            optional(
+                    "ranges",
+                    new Named("ranges by name", PLAIN_NAME, RANGES, 0, 200),
+                    "Addresses that @NAME stands for."),
             optional("fields", new Named("fields by name", FIELD, DERIVED_FIELD, 0, 200), "Derived fields."),
             optional("windows", WINDOWS, "1m by default for Kafka, the whole input for files."),
             optional("refresh", DURATION, "The time between live results; 1s by default."),

@@ -38,7 +38,6 @@ final class AlertReaderTest {
             aggregation: top, when: {rise: {gte: 5, over: 90s}}                         | times the rule
             aggregation: top, when: {count: {gte: 1}}, labels: {a.b: c}                 | without dots
             aggregation: top, when: {count: {gte: 1}}, ban: 1h, except: [10.0.0/8]      | an address or a CIDR range
-            aggregation: pairs, window: 1m, when: {count: {gte: 1}}, ban: 1h            | not several fields
             """)
     void aRuleThatCannotWorkIsRefused(String rule, String cause) {
         assertThatThrownBy(() -> parse("alerts: {rule: {" + rule + "}}"))

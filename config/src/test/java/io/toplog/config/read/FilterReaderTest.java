@@ -38,13 +38,13 @@ class FilterReaderTest {
     @Test
     void findsTheRangesAmongValues() {
         Filter.Terms terms = (Filter.Terms) read("""
-                {terms: {ip: [0.0.0.0/0, '::/0', '2001:DB8::ffff/113', '::ffff:192.0.2.1', example.com/8, '10:30', a/b]}}""");
+                {terms: {ip: [10.0.0.0/8, '::/127', '2001:DB8::ffff/113', '::ffff:192.0.2.1', example.com/8, '10:30', a/b]}}""");
 
         assertThat(terms.values()).hasSize(7);
         assertThat(terms.ranges())
-                .containsExactly(
-                        new Cidr(0, 0xFFFF_0000_0000L, 96),
-                        new Cidr(0, 0, 0),
+                .containsExactlyInAnyOrder(
+                        new Cidr(0, 0xFFFF_0A00_0000L, 104),
+                        new Cidr(0, 0, 127),
                         new Cidr(0x2001_0DB8_0000_0000L, 0x8000, 113),
                         new Cidr(0, 0xFFFF_C000_0201L, 128));
     }

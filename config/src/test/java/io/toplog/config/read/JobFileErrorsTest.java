@@ -66,7 +66,7 @@ class JobFileErrorsTest {
             fields: {a: {route: {field: b}}, b: {ip: {field: a}}} | a -> b -> a
             fields: {a: {subnet: {field: ip, v4: 33}}}        | from 0 to 32
             fields: {a: {ip: {field: ip, forwarded_for: x}}}  | go together
-            fields: {a: {ip: {field: ip, forwarded_for: x, trusted_proxies: localhost}}} | an address or a range
+            fields: {a: {ip: {field: ip, forwarded_for: x, trusted_proxies: localhost}}} | an address or a CIDR range
             source: {kafka: {topics: a}, files: a.log}        | not both
             source: {files: ['logs/**/a.log']}                | any part of one name
             source: {kafka: {start: latest}}                  | topics, topic_pattern

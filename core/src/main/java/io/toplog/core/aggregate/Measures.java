@@ -4,6 +4,7 @@ import io.toplog.config.list.Aggregation;
 import io.toplog.core.count.RowOrder;
 import io.toplog.core.count.RowShape;
 import io.toplog.core.event.FieldLayout;
+import io.toplog.core.filter.EventFilter;
 import io.toplog.core.measure.Measure;
 import io.toplog.core.measure.Statistic;
 import java.util.List;
@@ -36,6 +37,10 @@ public final class Measures {
     private static Supplier<Measure> maker(Aggregation aggregation, FieldLayout layout) {
         if (aggregation instanceof Aggregation.Metric metric) {
             return metric(metric, layout);
+        }
+        if (aggregation instanceof Aggregation.Ratio ratio) {
+            EventFilter filter = EventFilter.of(ratio.filter(), layout);
+            return () -> new Ratio(filter);
         }
         if (aggregation instanceof Aggregation.Cardinality cardinality) {
             int slot = layout.slot(cardinality.field());

@@ -62,7 +62,7 @@ public final class Combiner {
         keyedBytes = plan.sorted() ? SORTED_KEYED_BYTES : KEYED_BYTES;
         this.receiver = receiver;
         names = plan.layout().names();
-        keepsSpans = plan.stored() && !plan.streaming();
+        keepsSpans = (plan.stored() || !plan.job().alerting().isEmpty()) && !plan.streaming();
         bounds = Objects.requireNonNullElse(plan.bounds(), Bounds.EVERYTHING);
         lists = plan.lists().stream()
                 .map(list -> new ListCombiner(

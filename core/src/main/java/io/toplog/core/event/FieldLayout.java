@@ -60,6 +60,8 @@ public record FieldLayout(List<String> names, boolean needsTime, List<String> de
             names.add(hits.sort().field());
         } else if (aggregation instanceof Aggregation.Metric metric) {
             names.add(metric.field());
+        } else if (aggregation instanceof Aggregation.Ratio ratio) {
+            collect(ratio.filter(), names);
         } else if (aggregation instanceof Aggregation.Cardinality cardinality) {
             names.add(cardinality.field());
         } else if (aggregation instanceof Aggregation.Percentiles percentiles) {

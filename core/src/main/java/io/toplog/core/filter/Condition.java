@@ -1,6 +1,7 @@
 package io.toplog.core.filter;
 
 import io.toplog.config.address.AddressParser;
+import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Networks;
 import io.toplog.config.list.Filter;
 import io.toplog.core.event.Numbers;
@@ -50,10 +51,10 @@ public interface Condition {
         if (terms.ranges().isEmpty()) {
             return texts::contains;
         }
-        AddressRanges ranges = new AddressRanges(terms.ranges());
+        AddressRanges ranges = AddressRanges.of(terms.ranges());
         AddressParser address = new AddressParser();
-        return (bytes, offset, length) -> (address.read(bytes, offset, length) && ranges.contains(address))
-                || texts.contains(bytes, offset, length);
+        return (bytes, offset, length) ->
+                (address.read(bytes, offset, length) && ranges.holds(address)) || texts.contains(bytes, offset, length);
     }
 
     /**

@@ -29,7 +29,7 @@ public record Evidence(String list, Result.Window window, Result.Status status, 
      */
     public static final String PULSE = "_events";
 
-    private static final int MOST_ROWS = 100_000;
+    static final int MOST_ROWS = 100_000;
     private static final int ROWS_FOR_EACH_ALERT = 4;
 
     public static Evidence of(Series series, long start, Summary rows, Result.Status status, boolean partial) {
@@ -75,9 +75,29 @@ public record Evidence(String list, Result.Window window, Result.Status status, 
     /** How many rows of a window the rules on this list need; 0 without any. */
     static int depth(Job job, ListSpec list, boolean streaming) {
         return job.alerting().rulesOn(list.name()).stream()
-                .mapToInt(rule -> streaming && rule.concernsLeaders() ? ROWS_FOR_EACH_ALERT * rule.limit() : MOST_ROWS)
+                .filter(rule -> !rule.topk().ofNetworks())
+                .mapToInt(rule -> streaming && rule.concernsLeaders() ? leaders(rule) : MOST_ROWS)
                 .max()
                 .orElse(0);
+    }
+
+    private static int leaders(AlertRule rule) {
+        AlertRule.Threshold only = rule.when().get(0);
+        return only.quantity() == AlertRule.Quantity.SHARE && !rule.exceptKeys().isEmpty()
+                ? (int) Math.min(MOST_ROWS, ROWS_FOR_EACH_ALERT * rule.limit() + 1 / only.value())
+                : ROWS_FOR_EACH_ALERT * rule.limit();
+    }
+
+    /** See {@link ListPlan#alarm}. */
+    static double alarm(Job job, ListSpec list) {
+        return job.alerting().rulesOn(list.name()).stream()
+                .filter(rule -> rule.concernsLeaders()
+                        && !rule.exceptKeys().isEmpty()
+                        && !rule.topk().ofNetworks())
+                .map(rule -> rule.when().get(0))
+                .filter(only -> only.quantity() != AlertRule.Quantity.SHARE)
+                .mapToDouble(AlertRule.Threshold::value)
+                .reduce(Double.POSITIVE_INFINITY, Math::min);
     }
 
     static Optional<ListSpec> pulse(Job job) {

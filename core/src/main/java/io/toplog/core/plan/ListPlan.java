@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
  *
  * @param topk the list itself; a list of top events is the one bucket of a key with no fields
  * @param depth the rows that a window keeps once it is counted: those of its result, and any more that alert rules need
+ * @param alarm the least amount that a rule with exceptions fires for; infinite without such a rule
  * @param resultDepth the rows of a result: its buckets, and the reserve behind them
  * @param tellsOfQuiet a window in which the source had events gets a result even if the list counted none of them, so
  *     that the store knows that it was watched
@@ -41,6 +42,7 @@ public record ListPlan(
         Aggregation.TopK topk,
         RowShape shape,
         int depth,
+        double alarm,
         int resultDepth,
         boolean tellsOfQuiet) {
 
@@ -69,6 +71,7 @@ public record ListPlan(
                 topk,
                 Measures.shape(topk, layout).defining(spec.meaning()),
                 depth,
+                Double.POSITIVE_INFINITY,
                 depth,
                 stored
                         && !spec.name().equals(Rejections.NAME)
@@ -76,8 +79,18 @@ public record ListPlan(
                         && spec.windows().stream().noneMatch(WindowSpec::isWholeInput));
     }
 
-    ListPlan deepenedTo(int rows) {
-        return new ListPlan(index, firstSeries, spec, topk, shape, Math.max(depth, rows), resultDepth, tellsOfQuiet);
+    ListPlan deepenedTo(int rows, double least) {
+        return new ListPlan(
+                index, firstSeries, spec, topk, shape, Math.max(depth, rows), least, resultDepth, tellsOfQuiet);
+    }
+
+    /** The rows that are kept of so large a total. Excepted keys may fill any fixed number, so all that can reach the alarm stay. */
+    public int depth(long total, int decimals) {
+        return Math.max(depth, (int) Math.min(Evidence.MOST_ROWS, (double) total / Math.pow(10, decimals) / alarm));
+    }
+
+    public Summary cut(Summary counted, Selector selector) {
+        return counted.cut(depth(counted.total(), counted.decimals()), selector);
     }
 
     public String name() {

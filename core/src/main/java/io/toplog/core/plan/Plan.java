@@ -46,7 +46,7 @@ public record Plan(Job job, @Nullable Bounds bounds, long run, boolean stored, b
         Evidence.pulse(job).ifPresent(specs::add);
         for (ListSpec spec : specs) {
             lists.add(ListPlan.of(spec, layout, lists.size(), firstSeries, stored)
-                    .deepenedTo(Evidence.depth(job, spec, streaming())));
+                    .deepenedTo(Evidence.depth(job, spec, streaming()), Evidence.alarm(job, spec)));
             firstSeries += spec.windows().size();
         }
         ListSpec rejected = streaming() ? Rejections.list(job) : Rejections.wholeInput();

@@ -43,7 +43,7 @@ public record Series(int index, ListPlan list, WindowSpec window, boolean rollup
 
     /** The rows that rank needs, encoded. Only the whole counts of the keyed route can be cut so without a loss. */
     public byte[] top(Summary whole, Selector selector) {
-        return SummaryCodec.encode(whole.cut(list.depth(), selector).withShortNested(Integer.MAX_VALUE));
+        return SummaryCodec.encode(list.cut(whole, selector).withShortNested(Integer.MAX_VALUE));
     }
 
     /** How many rows of a window are stored. */

@@ -85,7 +85,7 @@ final class Issuer {
                     .accept(Evidence.of(
                             series,
                             start,
-                            summary.cut(list.depth(), selector).withShortNested(0),
+                            list.cut(summary, selector).withShortNested(0),
                             status,
                             cutShort || start <= missedUntil));
         }

@@ -176,7 +176,14 @@ public final class OpenWindows {
         ListPlan list = series.list();
         // Only the keyed route may cut before it publishes.
         Optional<Summary> top = list.keyed() && !parts.isEmpty()
-                ? Leaders.ofSum(parts, list.depth(), pool.selector())
+                ? Leaders.ofSum(
+                        parts,
+                        list.depth(
+                                parts.stream()
+                                        .mapToLong(part -> part.summary().total())
+                                        .sum(),
+                                0),
+                        pool.selector())
                 : Optional.empty();
         return top.orElseGet(() -> {
             Counter sum = list.newCounter(pool.selector());

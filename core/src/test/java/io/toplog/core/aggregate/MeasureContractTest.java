@@ -36,6 +36,7 @@ class MeasureContractTest {
         return Stream.of(
                 "sum: {field: v}",
                 "avg: {field: v}",
+                "ratio: v>=0",
                 "min: {field: v}",
                 "max: {field: v}",
                 "cardinality: {field: v}",

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,13 +58,19 @@ public final class Api implements AutoCloseable {
     private long nextComplaint = System.nanoTime();
 
     /** Without a {@code storage}, everything is answered from the explorer's files. */
-    public Api(Job job, @Nullable Storage storage, Exploring exploring, Consumer<Throwable> complain) {
+    /** Bans go by the {@code current} job, and all else by the one that it began with. */
+    public Api(
+            Job job,
+            Supplier<Job> current,
+            @Nullable Storage storage,
+            Exploring exploring,
+            Consumer<Throwable> complain) {
         this.job = job;
         this.complain = complain;
         events = new EventReplies(
                 exploring, cause -> failure(cause, HttpURLConnection.HTTP_UNAVAILABLE, EventReplies.TROUBLE));
         source = storage != null
-                ? new StoreSource(job, storage, exploring, events)
+                ? new StoreSource(job, current, storage, exploring, events)
                 : new FileSource(job, requireNonNull(exploring.explorer()), exploring, events, this::complain);
 
         Map<String, Replier> ofStore = source.ofStore();

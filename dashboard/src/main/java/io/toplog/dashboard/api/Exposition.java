@@ -3,7 +3,6 @@ package io.toplog.dashboard.api;
 import static io.toplog.dashboard.http.PrometheusText.label;
 import static io.toplog.dashboard.http.PrometheusText.seconds;
 
-import io.toplog.alerts.ban.BanList;
 import io.toplog.alerts.rule.AlertBoard;
 import io.toplog.alerts.rule.Transition;
 import io.toplog.alerts.store.AlertNotes;
@@ -61,14 +60,17 @@ final class Exposition {
         page = new PrometheusText(job.name());
     }
 
-    static String of(Job job, StoredHistory history, Storage storage, long now) throws InterruptedException {
+    /** Bans go by the {@code current} job. */
+    static String of(Job job, Job current, StoredHistory history, Storage storage, long now)
+            throws InterruptedException {
         Exposition exposition = new Exposition(job);
         for (ListSpec list : job.lists()) {
             exposition.addList(list, history, now);
         }
         exposition.addHealth(history, storage, now);
         if (!job.alerting().isEmpty()) {
-            exposition.addAlerts(new AlertNotes(storage).board(), now);
+            AlertNotes notes = new AlertNotes(storage);
+            exposition.addAlerts(notes.board(), notes.banList(current, now).size());
         }
         return exposition.page.text();
     }
@@ -119,15 +121,12 @@ final class Exposition {
                 history.range(Rejections.list(job), lately, 1).total());
     }
 
-    private void addAlerts(AlertBoard board, long now) {
+    private void addAlerts(AlertBoard board, int bans) {
         Map<String, Long> firing = new TreeMap<>(Map.of(Transition.STALL, 0L));
         job.alerting().rules().forEach(rule -> firing.put(rule.name(), 0L));
         board.firing().forEach(alert -> firing.merge(alert.began().alert(), 1L, Long::sum));
         firing.forEach((alert, count) -> add(Gauge.ALERTS_FIRING, label("alert", alert), BigDecimal.valueOf(count)));
-        add(
-                Gauge.BANNED_RANGES,
-                "",
-                BigDecimal.valueOf(BanList.of(job, board.bans(), now).size()));
+        add(Gauge.BANNED_RANGES, "", BigDecimal.valueOf(bans));
     }
 
     private void addTime(Gauge gauge, long millis) {

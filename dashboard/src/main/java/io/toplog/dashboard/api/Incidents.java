@@ -4,6 +4,7 @@ import static io.toplog.dashboard.api.AnswerJson.writeTime;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.alerts.ban.BanList;
+import io.toplog.alerts.ban.Decision;
 import io.toplog.alerts.rule.AlertBoard;
 import io.toplog.alerts.rule.Transition;
 import io.toplog.alerts.store.AlertNotes;
@@ -44,7 +45,11 @@ public final class Incidents {
     private final List<Episode> episodes;
     private final List<BanList.BannedRange> bans;
 
-    private Incidents(Job job, List<Episode> episodes, List<BanList.BannedRange> bans) {
+    /** Those in force, newest first. */
+    private final List<Decision> decisions;
+
+    private Incidents(Job job, List<Episode> episodes, List<BanList.BannedRange> bans, List<Decision> decisions) {
+        this.decisions = decisions;
         this.job = job;
         this.episodes = episodes;
         this.bans = bans;
@@ -53,14 +58,19 @@ public final class Incidents {
 
     /** Where no rule is judged. */
     public static Incidents none(Job job) {
-        return new Incidents(job.withLists(job.lists()), List.of(), List.of());
+        return new Incidents(job.withLists(job.lists()), List.of(), List.of(), List.of());
     }
 
     public static Incidents read(Job job, Storage storage, Interval time, long now) throws InterruptedException {
-        if (job.alerting().isEmpty()) {
-            return none(job);
-        }
         AlertNotes notes = new AlertNotes(storage);
+        List<Decision> decisions = notes.decisions();
+        List<Decision> inForce = decisions.stream()
+                .filter(one -> one.end() > now)
+                .sorted(Comparator.comparingLong(Decision::at).reversed())
+                .toList();
+        if (job.alerting().isEmpty()) {
+            return new Incidents(job, List.of(), BanList.of(job, List.of(), decisions, now), inForce);
+        }
         AlertBoard board = notes.board();
         record Start(Transition.AlertedKey subject, long since) {}
         Map<Start, Episode> found = new HashMap<>();
@@ -77,7 +87,7 @@ public final class Incidents {
                         .thenComparing(episode ->
                                 episode.last.alert() + ", " + episode.last.key().parts()))
                 .toList();
-        return new Incidents(job, episodes, BanList.of(job, board.bans(), now));
+        return new Incidents(job, episodes, BanList.of(job, board.bans(), decisions, now), inForce);
     }
 
     /** Those of the rules that watch this list. */
@@ -85,7 +95,10 @@ public final class Incidents {
         Set<String> names = job.alerting().rulesOn(list.name()).stream()
                 .map(AlertRule::name)
                 .collect(Collectors.toSet());
-        return where(alert -> names.contains(alert.alert()), ban -> names.contains(ban.alert()));
+        return where(
+                alert -> names.contains(alert.alert()),
+                ban -> names.contains(ban.alert()),
+                one -> names.contains(one.rule()));
     }
 
     /** Those of this key in any list, and of the addresses and networks that overlap it. */
@@ -98,14 +111,17 @@ public final class Incidents {
         Predicate<Cidr> overlaps = other -> networks.stream().anyMatch(own -> AddressText.overlap(own, other));
         return where(
                 alert -> test.test(alert) || AddressText.in(alert.key()).anyMatch(overlaps),
-                ban -> overlaps.test(ban.range()));
+                ban -> overlaps.test(ban.range()),
+                one -> AddressText.in(one.key()).anyMatch(overlaps));
     }
 
-    private Incidents where(Predicate<Transition> alert, Predicate<BanList.BannedRange> ban) {
+    private Incidents where(
+            Predicate<Transition> alert, Predicate<BanList.BannedRange> ban, Predicate<Decision> decision) {
         return new Incidents(
                 job,
                 episodes.stream().filter(episode -> alert.test(episode.last)).toList(),
-                bans.stream().filter(ban).toList());
+                bans.stream().filter(ban).toList(),
+                decisions.stream().filter(decision).toList());
     }
 
     private boolean isOf(Transition alert, Aggregation.TopK topk, Key key) {
@@ -125,7 +141,7 @@ public final class Incidents {
         List<Transition> firing =
                 episodes.stream().filter(Episode::firing).map(Episode::last).toList();
         json.writeArrayFieldStart("flags");
-        for (Key key : job.alerting().isEmpty() ? List.<Key>of() : keys) {
+        for (Key key : firing.isEmpty() && bans.isEmpty() ? List.<Key>of() : keys) {
             List<String> alerts = firing.stream()
                     .filter(alert -> isOf(alert, topk, key))
                     .map(Transition::alert)
@@ -142,9 +158,9 @@ public final class Incidents {
         json.writeEndArray();
     }
 
-    /** The field {@code alerts}, in a job that has rules. */
+    /** The field {@code alerts}, in a job that has rules or decisions. */
     void write(JsonGenerator json) throws IOException {
-        if (job.alerting().isEmpty()) {
+        if (job.alerting().isEmpty() && decisions.isEmpty()) {
             return;
         }
         json.writeObjectFieldStart("alerts");
@@ -160,6 +176,9 @@ public final class Incidents {
             json.writeStringField("alert", ban.alert());
             writeTime("until", ban.until(), json);
         });
+        if (!decisions.isEmpty()) {
+            JsonFields.array("decisions", decisions.stream().limit(MOST_TOLD).toList(), json, one -> one.write(json));
+        }
         json.writeEndObject();
     }
 
@@ -176,11 +195,14 @@ public final class Incidents {
             json.writeStringField("aggregation", rule.list().name());
             json.writeFieldName(alert.overflow() ? "left_out" : "value");
             json.writeNumber(alert.shownValue());
-            if (newest && rule.ban() > 0) {
+            if (newest && rule.bans()) {
                 writeTime("banned_until", bannedUntil(alert.key()).orElse(0), json);
             }
         }
         json.writeBooleanField("firing", episode.firing);
+        if (alert.displaced()) {
+            json.writeBooleanField("displaced", true);
+        }
         writeTime("since", alert.since(), json);
         writeTime("until", episode.until, json);
     }

@@ -45,6 +45,8 @@ record Outline(Job job, String explore, boolean stored) implements JsonFields {
             writeTopHits(hits, json);
         } else if (aggregation instanceof Aggregation.Metric metric) {
             writeMeasure(metric.operation().name().toLowerCase(Locale.ROOT), metric.field(), json);
+        } else if (aggregation instanceof Aggregation.Ratio) {
+            json.writeStringField("type", "ratio");
         } else if (aggregation instanceof Aggregation.Cardinality cardinality) {
             writeMeasure("cardinality", cardinality.field(), json);
         } else if (aggregation instanceof Aggregation.Percentiles percentiles) {

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /** Answers from a job's store. The events are read for what goes beyond its lists, where that is allowed. */
 final class StoreSource implements AnswerSource {
@@ -46,6 +46,7 @@ final class StoreSource implements AnswerSource {
     private record ListPeriod(String list, Interval time, Spans part) {}
 
     private final Job job;
+    private final Supplier<Job> current;
     private final Storage storage;
     private final StoredHistory history;
     private final Answers answers;
@@ -53,8 +54,9 @@ final class StoreSource implements AnswerSource {
     private final EventReplies events;
     private final Semaphore turns = new Semaphore(AT_ONCE, true);
 
-    StoreSource(Job job, Storage storage, Exploring exploring, EventReplies events) {
+    StoreSource(Job job, Supplier<Job> current, Storage storage, Exploring exploring, EventReplies events) {
         this.job = job;
+        this.current = current;
         this.storage = storage;
         this.exploring = exploring;
         this.events = events;
@@ -120,7 +122,7 @@ final class StoreSource implements AnswerSource {
 
     @Override
     public Incidents incidents(Interval time, long now) throws InterruptedException {
-        return Incidents.read(job, storage, time, now);
+        return Incidents.read(current.get(), storage, time, now);
     }
 
     @Override
@@ -138,7 +140,7 @@ final class StoreSource implements AnswerSource {
                 inTurn(texts -> new HttpReply(
                         HttpURLConnection.HTTP_OK,
                         PrometheusText.TYPE,
-                        Exposition.of(job, history, storage, texts.now()))));
+                        Exposition.of(job, current.get(), history, storage, texts.now()))));
     }
 
     @Override
@@ -154,16 +156,11 @@ final class StoreSource implements AnswerSource {
     }
 
     private HttpReply bans(NamedTexts texts) throws InterruptedException {
-        if (job.alerting().isEmpty()) {
-            throw QuestionException.absent("the job file has no alerts");
-        }
+
         String name = texts.optional("format").orElse("plain");
-        BanFormat format = Stream.of(BanFormat.values())
-                .filter(one -> one.name().equalsIgnoreCase(name))
-                .findAny()
+        BanFormat format = BanFormat.named(name)
                 .orElseThrow(() -> QuestionException.wrong("'format' must be one of " + BanFormat.CHOICES));
-        List<BanList.BannedRange> entries =
-                BanList.of(job, new AlertNotes(storage).board().bans(), texts.now());
+        List<BanList.BannedRange> entries = new AlertNotes(storage).banList(current.get(), texts.now());
         return new HttpReply(HttpURLConnection.HTTP_OK, "text/plain", format.render(entries, texts.now()));
     }
 

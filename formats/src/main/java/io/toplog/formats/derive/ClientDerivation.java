@@ -1,8 +1,8 @@
 package io.toplog.formats.derive;
 
 import io.toplog.config.address.AddressParser;
+import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Cidr;
-import io.toplog.core.filter.AddressRanges;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.FieldValues;
 import java.util.List;
@@ -19,7 +19,7 @@ final class ClientDerivation implements Derivation {
 
     ClientDerivation(FieldValues forwardedFor, List<Cidr> trustedProxies) {
         this.forwardedFor = forwardedFor;
-        this.trusted = new AddressRanges(trustedProxies);
+        this.trusted = AddressRanges.of(trustedProxies);
     }
 
     @Override
@@ -28,7 +28,7 @@ final class ClientDerivation implements Derivation {
         int hopStart = from;
         int hopEnd = to;
         int header = forwardedFor.count();
-        boolean believed = header > 0 && address.read(bytes, from, to - from) && trusted.contains(address);
+        boolean believed = header > 0 && address.read(bytes, from, to - from) && trusted.holds(address);
         byte[] entries = forwardedFor.bytes();
         while (believed && --header >= 0) {
             int first = forwardedFor.start(header);
@@ -41,7 +41,7 @@ final class ClientDerivation implements Derivation {
                     hop = entries;
                     hopStart = start;
                     hopEnd = end;
-                    believed = trusted.contains(address);
+                    believed = trusted.holds(address);
                 } else {
                     believed = start == end;
                 }

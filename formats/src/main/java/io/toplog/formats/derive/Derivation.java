@@ -43,6 +43,9 @@ interface Derivation {
         if (definition instanceof DerivedField.UserAgent agent) {
             return agents.derivation(agent.property());
         }
+        if (definition instanceof DerivedField.Bot bot) {
+            return new BotDerivation(bot, inputs, agents);
+        }
         Pseudonyms pseudonyms = new Pseudonyms((DerivedField.Anonymize) definition);
         return (bytes, from, to, target) -> {
             byte[] text = pseudonyms.of(bytes, from, to);

@@ -57,16 +57,15 @@ public final class DerivedFields {
         for (int index = all.size() - 1; index >= 0; index--) {
             String name = all.get(index).getKey();
             DerivedField field = all.get(index).getValue();
-            if ((field instanceof DerivedField.Geoip || field instanceof DerivedField.UserAgent)
+            if ((field instanceof DerivedField.Geoip
+                            || field instanceof DerivedField.UserAgent
+                            || field instanceof DerivedField.Bot)
                     && !read.contains(name)
                     && shown.stream().noneMatch(wanted -> (name + ".").startsWith(wanted + "."))) {
                 used.remove(name);
                 continue;
             }
-            read.add(field.field());
-            if (field instanceof DerivedField.Ip ip && ip.forwardedFor() != null) {
-                read.add(ip.forwardedFor());
-            }
+            read.addAll(field.inputs());
         }
         return used;
     }

@@ -2,7 +2,6 @@ package io.toplog.formats.derive;
 
 import static java.util.Objects.requireNonNull;
 
-import io.toplog.config.list.DerivedField;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,7 +12,6 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import ua_parser.DeviceParser;
 import ua_parser.OSParser;
 import ua_parser.Parser;
 import ua_parser.UserAgentParser;
@@ -27,8 +25,8 @@ final class UserAgentRules {
     /** What a last rule that matches anything gives. No text that was decoded from UTF-8 has half a surrogate pair. */
     private static final String NO_MATCH = "\uD800";
 
-    private static final Map<String, String> LAST_RULE = Map.of(
-            "regex", "", "family_replacement", NO_MATCH, "os_replacement", NO_MATCH, "device_replacement", NO_MATCH);
+    private static final Map<String, String> LAST_RULE =
+            Map.of("regex", "", "family_replacement", NO_MATCH, "os_replacement", NO_MATCH);
 
     private static final Map<?, ?> SECTIONS = load();
 
@@ -45,16 +43,13 @@ final class UserAgentRules {
         }
     }
 
-    private final DerivedField.UserAgent.AgentAttribute property;
+    private final boolean ofSystems;
     private final AgentRule[] rules;
 
-    UserAgentRules(DerivedField.UserAgent.AgentAttribute property) {
-        this.property = property;
-        String section = switch (property) {
-            case NAME -> "user_agent_parsers";
-            case OS -> "os_parsers";
-            case BOT -> "device_parsers";
-        };
+    /** For operating systems, or else for browsers. */
+    UserAgentRules(boolean ofSystems) {
+        this.ofSystems = ofSystems;
+        String section = ofSystems ? "os_parsers" : "user_agent_parsers";
         rules = ((List<?>) requireNonNull(SECTIONS.get(section)))
                 .stream().map(rule -> new AgentRule((Map<?, ?>) rule)).toArray(AgentRule[]::new);
     }
@@ -67,12 +62,7 @@ final class UserAgentRules {
         }
     }
 
-    String valueOf(String agent) {
-        String family = family(agent);
-        return property == DerivedField.UserAgent.AgentAttribute.BOT ? String.valueOf(family.equals("Spider")) : family;
-    }
-
-    private String family(String agent) {
+    String family(String agent) {
         RequiredText.SearchedText subject = new RequiredText.SearchedText(agent);
         for (AgentRule rule : rules) {
             if (rule.required.isIn(subject)) {
@@ -91,19 +81,11 @@ final class UserAgentRules {
     }
 
     private UnaryOperator<String> compile(List<Map<String, String>> some) {
-        return switch (property) {
-            case NAME -> {
-                UserAgentParser parser = UserAgentParser.fromList(some);
-                yield agent -> parser.parse(agent).family;
-            }
-            case OS -> {
-                OSParser parser = OSParser.fromList(some);
-                yield agent -> parser.parse(agent).family;
-            }
-            case BOT -> {
-                DeviceParser parser = DeviceParser.fromList(some);
-                yield agent -> parser.parse(agent).family;
-            }
-        };
+        if (ofSystems) {
+            OSParser parser = OSParser.fromList(some);
+            return agent -> parser.parse(agent).family;
+        }
+        UserAgentParser parser = UserAgentParser.fromList(some);
+        return agent -> parser.parse(agent).family;
     }
 }

@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +19,22 @@ final class UserAgents {
     /** Longer than real agents. It bounds both the table and the time that the expressions can take. */
     private static final int LONGEST = 512;
 
-    private static final int SLOTS = 1 << 15;
+    private static final int SLOTS = 1 << 17;
     private static final int PROBES = 8;
 
-    /** Its fields are final, so threads can share the table without a lock. Each property is worked out when it is asked for. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record KnownAgent(long hash, byte[] text, AtomicReferenceArray<byte[]> properties) {
+    /** Its text is final, so threads can share the table without a lock. Each property is worked out when it is asked for. */
+    private static final class KnownAgent {
+        final long hash;
+        final byte[] text;
+        volatile byte @Nullable [] name;
+        volatile byte @Nullable [] system;
+        volatile KnownBots.@Nullable KnownBot bot;
+
+        KnownAgent(long hash, byte[] text) {
+            this.hash = hash;
+            this.text = text;
+        }
+
         boolean is(byte[] bytes, int from, int to) {
             return text.length == to - from && Arrays.equals(text, 0, text.length, bytes, from, to);
         }
@@ -33,7 +42,9 @@ final class UserAgents {
 
     /** A class of its own, so that only a job that reads agents has it. */
     private static final class Shared {
-        static final Map<AgentAttribute, UserAgentRules> RULES = new ConcurrentHashMap<>();
+        /** By whether they are of systems. */
+        static final Map<Boolean, UserAgentRules> RULES = new ConcurrentHashMap<>();
+
         static final Hasher64 HASHER =
                 Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
         static final @Nullable KnownAgent[] TABLE = new KnownAgent[SLOTS + PROBES];
@@ -42,21 +53,47 @@ final class UserAgents {
     /** A record's second property is of the same agent, and so are the requests for a page's pictures. */
     private @Nullable KnownAgent last;
 
+    /** A class of its own, so that only a job that asks for bots reads their list. */
+    private static final class Bots {
+        static final KnownBots KNOWN = new KnownBots();
+    }
+
     Derivation derivation(AgentAttribute property) {
-        UserAgentRules rules = Shared.RULES.computeIfAbsent(property, UserAgentRules::new);
-        @SuppressWarnings("EnumOrdinal") // A place in memory, which is never stored.
-        int place = property.ordinal();
+        if (property == AgentAttribute.BOT) {
+            return BotDerivation.whether(this);
+        }
+        boolean ofSystems = property == AgentAttribute.OS;
+        UserAgentRules rules = Shared.RULES.computeIfAbsent(ofSystems, UserAgentRules::new);
         return (bytes, from, to, target) -> {
-            int end = Math.min(to, from + LONGEST);
-            KnownAgent agent = last != null && last.is(bytes, from, end) ? last : find(bytes, from, end);
-            last = agent;
-            byte[] value = agent.properties.get(place);
+            KnownAgent agent = known(bytes, from, to);
+            byte[] value = ofSystems ? agent.system : agent.name;
             if (value == null) {
-                value = rules.valueOf(new String(agent.text, UTF_8)).getBytes(UTF_8);
-                agent.properties.set(place, value);
+                value = rules.family(new String(agent.text, UTF_8)).getBytes(UTF_8);
+                if (ofSystems) {
+                    agent.system = value;
+                } else {
+                    agent.name = value;
+                }
             }
             target.addVerbatim(value, 0, value.length);
         };
+    }
+
+    KnownBots.KnownBot bot(byte[] bytes, int from, int to) {
+        KnownAgent agent = known(bytes, from, to);
+        KnownBots.KnownBot bot = agent.bot;
+        if (bot == null) {
+            bot = Bots.KNOWN.of(new String(agent.text, UTF_8));
+            agent.bot = bot;
+        }
+        return bot;
+    }
+
+    private KnownAgent known(byte[] bytes, int from, int to) {
+        int end = Math.min(to, from + LONGEST);
+        KnownAgent agent = last != null && last.is(bytes, from, end) ? last : find(bytes, from, end);
+        last = agent;
+        return agent;
     }
 
     private static KnownAgent find(byte[] bytes, int from, int to) {
@@ -72,8 +109,7 @@ final class UserAgents {
                 return entry;
             }
         }
-        KnownAgent agent = new KnownAgent(
-                hash, Arrays.copyOfRange(bytes, from, to), new AtomicReferenceArray<>(AgentAttribute.values().length));
+        KnownAgent agent = new KnownAgent(hash, Arrays.copyOfRange(bytes, from, to));
         Shared.TABLE[
                 slot < first + PROBES
                         ? slot

@@ -3,7 +3,6 @@ package io.toplog.formats.derive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.toplog.config.list.DerivedField.UserAgent.AgentAttribute;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -35,9 +34,8 @@ final class UserAgentRulesTest {
                 .distinct()
                 .toList();
         Parser library = new Parser();
-        List<UserAgentRules> ours = Stream.of(AgentAttribute.NAME, AgentAttribute.OS, AgentAttribute.BOT)
-                .map(UserAgentRules::new)
-                .toList();
+        List<UserAgentRules> ours =
+                Stream.of(false, true).map(UserAgentRules::new).toList();
         Random random = new Random(1);
         for (int round = 0; round < 100 * ROUNDS; round++) {
             int word = random.nextInt(words.size() - 2);
@@ -45,12 +43,9 @@ final class UserAgentRulesTest {
                     .formatted(String.join(
                             random.nextBoolean() ? " " : "/1.0 ", words.subList(word, word + 1 + random.nextInt(2))));
 
-            assertThat(ours.stream().map(rules -> rules.valueOf(agent)))
+            assertThat(ours.stream().map(rules -> rules.family(agent)))
                     .as(agent)
-                    .containsExactly(
-                            library.parseUserAgent(agent).family,
-                            library.parseOS(agent).family,
-                            String.valueOf(library.parseDevice(agent).family.equals("Spider")));
+                    .containsExactly(library.parseUserAgent(agent).family, library.parseOS(agent).family);
         }
     }
 

@@ -2,7 +2,6 @@ package io.toplog.history.explore;
 
 import io.toplog.config.list.Accuracy;
 import io.toplog.config.list.Aggregation;
-import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.Filter;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.count.Counter;
@@ -60,8 +59,7 @@ final class FieldSurveys {
                         OpenFields.USUAL.contains(field) ? OpenFields.USUAL.indexOf(field) : OpenFields.USUAL.size()))
                 .toList();
         for (String field : fields) {
-            DerivedField derived = explorer.job.fields().get(field);
-            if (derived == null ? field.equals("ip") : derived instanceof DerivedField.Ip) {
+            if (explorer.job.isAddress(field)) {
                 lists.add(list(List.of(field), null, 0.01));
             }
             lists.add(list(List.of(field), null, null));

@@ -71,7 +71,7 @@ public record AskedKey(
                 parts.add(place(part, geoip));
             } else if (field instanceof DerivedField.UserAgent agent) {
                 parts.add(claim(part, agent));
-            } else if (field == null ? name.equals("ip") : field instanceof DerivedField.Ip) {
+            } else if (job.isAddress(name)) {
                 parts.add(address(part));
             } else {
                 parts.add(AddressText.usual(part));

@@ -192,8 +192,8 @@ public record Narrowing(
     }
 
     /** The short forms mean what they do in {@code toplog run}. */
-    private static Job read(AdHoc.OneList list, List<String> conditions) {
-        return JobFile.of(
-                null, new AdHoc(list, null, null, null, null, null), new Options(Map.of(), false, true, conditions));
+    private Job read(AdHoc.OneList list, List<String> conditions) {
+        return JobFile.asking(
+                job, new AdHoc(list, null, null, null, null, null), new Options(Map.of(), false, true, conditions));
     }
 }

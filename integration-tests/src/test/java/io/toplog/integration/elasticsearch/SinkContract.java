@@ -380,6 +380,7 @@ abstract class SinkContract extends StorageContract {
                 List.of(),
                 job.format(),
                 job.time(),
+                job.ranges(),
                 job.fields(),
                 job.refresh(),
                 null,

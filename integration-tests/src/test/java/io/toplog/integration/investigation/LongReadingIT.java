@@ -59,7 +59,7 @@ class LongReadingIT {
                 });
         try (Storage storage = ElasticsearchStorage.forReading(job);
                 Explorer explorer = new Explorer(job, held, () -> UnwantedValues.NONE, Explorer.Use.SERVING);
-                Api api = new Api(job, storage, Exploring.of(explorer, true), failure -> {})) {
+                Api api = new Api(job, () -> job, storage, Exploring.of(explorer, true), failure -> {})) {
             JsonNode part;
             do {
                 part = json(api.reply("top", TIME + "&field=ip&within=1s"), 202);

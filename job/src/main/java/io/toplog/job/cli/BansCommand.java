@@ -1,37 +1,37 @@
 package io.toplog.job.cli;
 
-import io.toplog.alerts.ban.Ban;
+import static java.util.Objects.requireNonNullElse;
+
 import io.toplog.alerts.ban.BanFormat;
 import io.toplog.alerts.ban.BanList;
 import io.toplog.alerts.store.AlertNotes;
 import io.toplog.config.Job;
-import io.toplog.config.JobFileException;
+import io.toplog.config.read.CurrentJob;
 import io.toplog.connectors.sink.Stores;
 import io.toplog.core.StopException;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
+import io.toplog.job.cli.print.BanText;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** {@code toplog bans}: the complete ban list, printed or kept in a file. */
 @Command(
         name = "bans",
-        description = "The addresses that rules have banned, for a web server or a firewall.",
+        description = "The addresses that are banned, for a web server or a firewall.",
         footer = {
             "",
             "Examples:",
+            "  toplog bans --config job.yaml --output table",
             "  toplog bans --config job.yaml --format nftables | nft -f -",
             "  toplog bans --config job.yaml --format nginx --watch /etc/nginx/bans.conf --exec 'nginx -s reload'"
         })
@@ -40,7 +40,13 @@ public final class BansCommand extends StoreCommand {
     private static final long DAY = Duration.ofDays(1).toMillis();
 
     @Option(names = "--format", paramLabel = BanFormat.CHOICES, description = "Default: plain.")
-    private BanFormat format = BanFormat.PLAIN;
+    private @Nullable String formatName;
+
+    @Option(
+            names = "--output",
+            paramLabel = "table|json",
+            description = "For people and scripts: each ban with its end and its cause, and the decisions by hand.")
+    private @Nullable TableOrJson output;
 
     @Option(names = "--file", paramLabel = "FILE", description = "Replace this file with the list, and end.")
     private @Nullable Path once;
@@ -63,15 +69,31 @@ public final class BansCommand extends StoreCommand {
         Path file = watched == null ? once : watched;
         require(once == null || watched == null, "give either --file or --watch");
         require(command == null || file != null, "--exec goes with --file or --watch");
-        Job job = alertingJob(null);
-        try (Storage storage = Stores.forReading(job)) {
+        require(
+                output == null || (formatName == null && file == null),
+                "--output goes with neither --format nor a file");
+        BanFormat format = BanFormat.named(requireNonNullElse(formatName, "plain"))
+                .orElseThrow(() -> usage("--format must be one of " + BanFormat.CHOICES));
+        Job first = storedJob(null);
+        CurrentJob current = new CurrentJob(config, first, this::readJob, console::say);
+        try (Storage storage = Stores.forReading(first)) {
             AlertNotes notes = new AlertNotes(storage);
-            byte[] jobText = watched == null ? new byte[0] : Files.readAllBytes(config);
+
             String written = null;
             while (true) {
-                List<Ban> bans = notes.board().bans();
+                Job job = watched == null ? first : current.get();
                 long now = System.currentTimeMillis();
-                List<BanList.BannedRange> entries = BanList.of(job, bans, now);
+                List<BanList.BannedRange> entries = notes.banList(job, now);
+                if (output != null) {
+                    console.out()
+                            .print(new BanText(
+                                            entries,
+                                            notes.decisions(),
+                                            now,
+                                            job.time().zone())
+                                    .render(output == TableOrJson.JSON));
+                    return 0;
+                }
                 if (file == null) {
                     console.out().print(format.render(entries, now));
                     return 0;
@@ -87,17 +109,6 @@ public final class BansCommand extends StoreCommand {
                     return 0;
                 }
                 Thread.sleep(POLL.toMillis());
-                try {
-                    byte[] newText = Files.readAllBytes(config);
-                    if (!Arrays.equals(newText, jobText)) {
-                        jobText = newText;
-                        job = alertingJob(null);
-                    }
-                } catch (JobFileException | ParameterException e) {
-                    console.say("toplog: the changed job file is not used: " + e.getMessage());
-                } catch (NoSuchFileException beingSaved) {
-                    jobText = new byte[0];
-                }
             }
         }
     }

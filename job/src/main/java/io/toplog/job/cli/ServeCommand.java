@@ -104,6 +104,7 @@ public final class ServeCommand extends ConsoleCommand {
                         explore || alone ? new Rereading(job, files, Explorer.Use.SERVING, false, console) : null;
                 DashboardServer server = new DashboardServer(
                         job,
+                        shown.current(job, files, console, spec.commandLine()),
                         storage,
                         events == null ? null : events.explorer,
                         access,

@@ -3,12 +3,14 @@ package io.toplog.job.cli;
 import io.toplog.config.AdHoc;
 import io.toplog.config.Job;
 import io.toplog.config.Options;
+import io.toplog.config.read.CurrentJob;
 import io.toplog.config.read.JobFile;
 import io.toplog.job.cli.console.Console;
 import io.toplog.job.cli.console.ReadingOptions;
 import io.toplog.job.cli.standard.StandardLists;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -45,5 +47,12 @@ final class ShownJob {
                 config == null
                         ? JobFile.parse(StandardLists.jobFile(files, given), options)
                         : JobFile.of(config, given, options));
+    }
+
+    /** The job as its file is now, for the bans. */
+    Supplier<Job> current(Job first, List<String> files, Console console, CommandLine command) {
+        return config == null
+                ? () -> first
+                : new CurrentJob(config, first, () -> read(files, console, command), console::say);
     }
 }

@@ -28,6 +28,10 @@ abstract class StoreCommand extends ConsoleCommand {
         return job;
     }
 
+    final Job readJob() {
+        return console.guard(JobFile.of(config, AdHoc.NONE, Options.forKafka(console.environment())));
+    }
+
     final Job alertingJob(@Nullable String zone) {
         Job job = storedJob(zone);
         require(!job.alerting().isEmpty(), "the job file has no alerts");

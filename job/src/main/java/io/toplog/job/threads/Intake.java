@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param anyCounted some list counted an event under a key
  * @param fields those of the first records, and each that lists read and some event had
  * @param badRecords the first rejected record of each reader
- * @param spans of the events of each file or partition, if the results are to be stored
+ * @param spans of the events of each file or partition, if the results are to be stored or judged
  */
 public record Intake(
         boolean anyEvent,

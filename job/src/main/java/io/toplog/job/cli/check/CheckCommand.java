@@ -88,6 +88,7 @@ public final class CheckCommand extends ConsoleCommand {
             trial.read(file.name(), samples);
         }
         trial.conclude().forEach(notice -> console.say("toplog: " + notice));
+        trial.cdnAdvice().forEach(console::say);
         return 0;
     }
 

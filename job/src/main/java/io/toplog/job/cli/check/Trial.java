@@ -40,6 +40,7 @@ final class Trial implements Combiner.PaneOutput {
     private final RecordParser parser;
     private final Combiner combiner;
     private final EventBatch batch;
+    private final CdnNotice cdn;
     private final Set<String> fields = new HashSet<>();
     private final Set<String> reasons = new HashSet<>();
     private final List<String> unreadable = new ArrayList<>();
@@ -53,6 +54,7 @@ final class Trial implements Combiner.PaneOutput {
     Trial(Plan plan, Consumer<String> out) {
         this.plan = plan;
         this.out = out;
+        cdn = new CdnNotice(plan.job());
         parser = new RecordParser(plan.job(), plan.layout());
         combiner = new Combiner(plan, Long.MAX_VALUE, new Selector(), this);
         batch = new EventBatch(plan.layout().names().size());
@@ -126,6 +128,10 @@ final class Trial implements Combiner.PaneOutput {
         });
     }
 
+    List<String> cdnAdvice() {
+        return cdn.lines();
+    }
+
     /** Fails where a run would, or if no record of some file or topic can be read; else returns a run's notices. */
     List<String> conclude() {
         if (combiner.events() == 0 && reasons.isEmpty()) {
@@ -141,6 +147,7 @@ final class Trial implements Combiner.PaneOutput {
 
     @Override
     public void pane(ListPlan list, long start, Summary summary) {
+        cdn.add(list, summary);
         counted.merge(list.name(), summary.events() - summary.missing(), Long::sum);
         keyless.merge(list.name(), summary.missing(), Long::sum);
     }

@@ -50,7 +50,7 @@ public final class JobOptions {
             names = "--agg",
             paramLabel = "CALL",
             description =
-                    "A column: sum, min, max, avg, distinct, median, p99 or top of a field, as in 'sum(bytes)'. Repeatable.")
+                    "A column: sum, min, max, avg, distinct, median, p99 or top of a field, as in 'sum(bytes)'; or 'ratio(status>=500)'. Repeatable.")
     private List<String> aggs = new ArrayList<>();
 
     @Option(

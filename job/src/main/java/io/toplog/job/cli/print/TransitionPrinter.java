@@ -26,7 +26,7 @@ public record TransitionPrinter(String job, ResultPrinter results) implements Se
             grid.add(List.of(
                     results.time(transition.at()),
                     transition.alert(),
-                    transition.status(),
+                    transition.displaced() ? "displaced" : transition.status(),
                     transition.overflow() ? "(keys left out)" : transition.key().joined(" "),
                     transition.alert().equals(Transition.STALL) ? "" : transition.shownValue()));
         }

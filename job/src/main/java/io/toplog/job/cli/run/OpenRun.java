@@ -91,6 +91,7 @@ final class OpenRun implements OpenCount.Audience {
                 return 0;
             }
             report.begin(intake);
+            trial.begin(intake);
             open.finish(new RankOutput(report, trial::judge));
             report.end();
             trial.print();

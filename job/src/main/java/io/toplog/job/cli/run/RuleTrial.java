@@ -4,15 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.toplog.alerts.rule.AlertEngine;
 import io.toplog.alerts.rule.Transition;
+import io.toplog.core.combine.TimeSpan;
 import io.toplog.core.plan.Evidence;
+import io.toplog.core.plan.ListPlan;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.result.Result;
+import io.toplog.core.time.Interval;
+import io.toplog.job.cli.check.CdnNotice;
 import io.toplog.job.cli.console.Console;
 import io.toplog.job.cli.print.ResultPrinter;
 import io.toplog.job.cli.print.TransitionPrinter;
+import io.toplog.job.threads.Intake;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tries a job's rules in a run that ends or follows files. It prints what would have fired, and sends nothing. */
@@ -23,14 +30,31 @@ final class RuleTrial {
     private final TransitionPrinter printer;
     private final Console console;
     private final List<Transition> transitions = new ArrayList<>();
+    private final Map<String, ListPlan> lists = new HashMap<>();
+    private final CdnNotice cdn;
     private boolean printed;
 
     RuleTrial(Plan plan, ResultPrinter results, Console console) {
         this.console = console;
+        cdn = new CdnNotice(plan.job());
+        if (!plan.job().alerting().isEmpty()) {
+            plan.lists().forEach(list -> lists.put(list.name(), list));
+        }
         printer = new TransitionPrinter(plan.job().name(), results);
         engine = plan.job().alerting().isEmpty()
                 ? null
                 : new AlertEngine(plan, AlertEngine.EngineState.NOTHING, System.currentTimeMillis(), transitions::add);
+    }
+
+    /** Once all of an input that ends has been read. */
+    void begin(Intake intake) {
+        if (engine != null) {
+            intake.spans().stream()
+                    .mapToLong(TimeSpan::last)
+                    .max()
+                    .ifPresent(last -> engine.inputEnds(
+                            new Interval(last, last + 1).widenedTo(1_000).end()));
+        }
     }
 
     /** Takes evidence in order of its start. Only a job with rules has any. */
@@ -39,6 +63,8 @@ final class RuleTrial {
         long start = evidence.window().start();
         if (evidence.status() == Result.Status.FINAL) {
             requireNonNull(engine).settle(window -> window.start() < start, now);
+            ListPlan list = requireNonNull(lists.get(evidence.list()));
+            cdn.add(list, list.decode(evidence.rows()));
         }
         requireNonNull(engine).accept(evidence, now);
     }
@@ -57,6 +83,9 @@ final class RuleTrial {
             transitions.sort(Comparator.comparingLong(Transition::at));
             printer.print(TITLE, transitions, console);
             transitions.clear();
+            if (!printed) {
+                cdn.lines().forEach(console::say);
+            }
             printed = true;
         }
     }

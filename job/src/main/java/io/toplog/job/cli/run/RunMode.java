@@ -74,7 +74,15 @@ sealed interface RunMode {
             }
             RunReport report = new RunReport(run.plan(), run.printer(), run.console());
             RuleTrial trial = new RuleTrial(run.plan(), run.printer(), run.console());
-            run.count(run.plan(), run.files(), run.console(), report::begin, new RankOutput(report, trial::judge));
+            run.count(
+                    run.plan(),
+                    run.files(),
+                    run.console(),
+                    intake -> {
+                        report.begin(intake);
+                        trial.begin(intake);
+                    },
+                    new RankOutput(report, trial::judge));
             report.end();
             trial.print();
             return 0;

@@ -192,7 +192,7 @@ public final class StandardLists {
                 topk("referring_site"));
     }
 
-    /** Most crawlers begin as browsers do, and the rules for agents do not take curl for a crawler. */
+    /** Most crawlers begin as browsers do, and no list knows every script. */
     private void addAgents() {
         field("agent", "user_agent: {field: user_agent}");
         field("crawler", "user_agent: {field: user_agent, property: bot}");
