@@ -42,6 +42,10 @@ final class RotatedLog {
     private static final Pattern ROTATION =
             Pattern.compile("(\\.\\d{1,3}|[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_\\d]*)?(\\.gz|\\.zst)?$");
 
+    /** Caddy, and logrotate with {@code extension}, put the date before the name's ending. */
+    private static final Pattern INNER_DATE =
+            Pattern.compile("[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_.T\\d]*(size|time)?(?=\\.[a-z]+$)");
+
     /** A file as the folder lists it. While this stays the same, so does its head. */
     private record Listed(Path path, Object key, long size, FileTime modified) {}
 
@@ -103,8 +107,8 @@ final class RotatedLog {
     }
 
     private static Path base(Path path) {
-        return path.resolveSibling(
-                ROTATION.matcher(String.valueOf(path.getFileName())).replaceFirst(""));
+        String name = ROTATION.matcher(String.valueOf(path.getFileName())).replaceFirst("");
+        return path.resolveSibling(INNER_DATE.matcher(name).replaceFirst(""));
     }
 
     List<FileRange> files() throws IOException {

@@ -100,6 +100,17 @@ class RotatedLogTest {
     }
 
     @Test
+    void anArchiveWithTheDateInsideItsNameKeepsItsLines() throws IOException, InterruptedException {
+        Path log = folder.resolve("access.log");
+        append(log, 5);
+        serve(log);
+        Files.write(folder.resolve("access-2026-01-15T10-00-00.000.log.gz"), packed(log));
+        Files.delete(log);
+        append(log, 2);
+        check(true);
+    }
+
+    @Test
     void twoServersWithEqualLinesBothCount() throws IOException, InterruptedException {
         Path one = folder.resolve("web1.log");
         append(one, 4);
