@@ -98,6 +98,26 @@ public record Job(
                 lists.stream().map(list -> MeaningClaim.applied(list, claims)).toList(), alerting);
     }
 
+    /** The job that judges its rules, but tells no receiver and writes no topic. */
+    public Job withoutOutlets() {
+        return new Job(
+                name,
+                kafka,
+                files,
+                format,
+                time,
+                ranges,
+                fields,
+                refresh,
+                memory,
+                lists,
+                store,
+                null,
+                new Alerting(
+                        alerting.rules(), List.of(), alerting.maxAge(), alerting.stallAfter(), alerting.dashboard()),
+                secrets);
+    }
+
     private Job with(List<ListSpec> replacement, Alerting rules) {
         return new Job(
                 name,

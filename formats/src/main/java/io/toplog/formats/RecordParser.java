@@ -270,7 +270,7 @@ public final class RecordParser {
             if (origin instanceof Origin.File file) {
                 throw StopException.of(
                         "cannot read %s: at byte %d it goes on under a different header; give each part as a file of its own"
-                                .formatted(file.path().equals("-") ? "standard input" : file.path(), offset));
+                                .formatted(file.path().equals("-") ? "standard input" : file.name(), offset));
             }
             source.header.restart(true);
             source.header.offer(bytes, from, to);

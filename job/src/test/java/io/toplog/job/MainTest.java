@@ -212,7 +212,7 @@ final class MainTest {
                 "2 | is not a time | run LOG --to soon",
                 "2 | --from needs --to | run --config JOB --from now-1h",
                 "2 | in the job file | run LOG --config JOB --size 3",
-                "2 | has no source.kafka | run --config JOB",
+                "2 | has no source | run --config JOB",
                 "2 | needs a job file with sink | run LOG --write",
                 "2 | no such file | run LOG --config absent.yaml",
                 "1 | absent.log | run absent.log"

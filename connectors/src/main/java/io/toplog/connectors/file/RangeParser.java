@@ -4,7 +4,6 @@ import io.toplog.connectors.file.lines.InputText;
 import io.toplog.connectors.file.lines.Lines;
 import io.toplog.connectors.file.lines.MappedFile;
 import io.toplog.connectors.file.lines.ReadAhead;
-import io.toplog.connectors.file.lines.Tail;
 import io.toplog.connectors.finite.InputReading;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.event.Origin;
@@ -19,7 +18,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the lines of one range into a batch. */
-public final class RangeParser implements BatchSupply, InputReading {
+public final class RangeParser implements InputReading {
     private static final String SHRUNK = "it became shorter during the run";
 
     private final FileRange range;
@@ -30,7 +29,7 @@ public final class RangeParser implements BatchSupply, InputReading {
     private final @Nullable InputText stream;
     private final Lines lines;
 
-    /** A plain file that is not followed. */
+    /** A plain file. */
     private final @Nullable FileChannel file;
 
     private long reported;
@@ -40,11 +39,7 @@ public final class RangeParser implements BatchSupply, InputReading {
 
     /** Tells {@code progress} of each further piece of the file as stored that it has read, in bytes. */
     public RangeParser(FileRange range, RecordParser parser, EventBatch batch, LongConsumer progress) {
-        this(range, null, parser, batch, progress);
-    }
 
-    /** Takes a plain file's bytes from {@code tail}, if there is one. */
-    RangeParser(FileRange range, @Nullable Tail tail, RecordParser parser, EventBatch batch, LongConsumer progress) {
         this.range = range;
 
         this.parser = parser;
@@ -52,7 +47,7 @@ public final class RangeParser implements BatchSupply, InputReading {
         this.progress = progress;
         origin = new Origin.File(range.origin());
         boolean plain = range.medium() == FileRange.Medium.PLAIN;
-        stream = plain && (tail != null || range.mark().size() > 0) ? null : range.text();
+        stream = plain && range.mark().size() > 0 ? null : range.text();
         try {
             parser.open(
                     origin,
@@ -60,13 +55,11 @@ public final class RangeParser implements BatchSupply, InputReading {
                     () -> range.medium() == FileRange.Medium.PIPE
                             ? InputStream.nullInputStream()
                             : stream == null ? range.bytes() : range.text());
-            file = stream == null && tail == null ? range.bytes().getChannel() : null;
+            file = stream == null ? range.bytes().getChannel() : null;
             lines = new Lines(
-                    tail != null
-                            ? tail
-                            : file != null
-                                    ? new MappedFile(file, range.diskBytes())
-                                    : new ReadAhead(Objects.requireNonNull(stream)),
+                    file != null
+                            ? new MappedFile(file, range.diskBytes())
+                            : new ReadAhead(Objects.requireNonNull(stream)),
                     Lines.CHUNK_BYTES,
                     range.end());
         } catch (IOException e) {
@@ -74,7 +67,7 @@ public final class RangeParser implements BatchSupply, InputReading {
         }
     }
 
-    @Override
+    /** Returns whether there may be more. It does not wait long, so the batch may be left empty. */
     public boolean fillBatch() {
         batch.reset(origin);
         boolean more = true;
@@ -117,7 +110,7 @@ public final class RangeParser implements BatchSupply, InputReading {
         return more;
     }
 
-    @Override
+    /** Whether the last batch took all that a pipe had for now. */
     public boolean isCaughtUp() {
         return lines.isWaiting();
     }

@@ -5,6 +5,7 @@ import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
+import io.toplog.connectors.file.follow.FollowedLines;
 import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.core.StopException;
 import io.toplog.core.event.FieldLayout;
@@ -146,9 +147,13 @@ public final class HitFetcher implements SourceLookup {
             kafka.read(partition, offsets, deadline, receiver);
         } else if (origin instanceof Origin.File file) {
             try {
-                FileRecords.read(pathOf(file), offsets, receiver);
+                if (file.edition().isEmpty()) {
+                    FileRecords.read(pathOf(file), offsets, receiver);
+                } else {
+                    FollowedLines.read(file, offsets, receiver);
+                }
             } catch (IOException | StopException e) {
-                LOG.warn("Some hits have no source, as {} could not be read again: {}", file.path(), e.getMessage());
+                LOG.warn("Some hits have no source, as {} could not be read again: {}", file.name(), e.getMessage());
             }
         }
     }
@@ -158,7 +163,10 @@ public final class HitFetcher implements SourceLookup {
         return new FetchedRecord(bytes, anonymized, () -> {
             try {
                 if (origin instanceof Origin.File file) {
-                    parser.open(file, offset, () -> FileRecords.text(pathOf(file)));
+                    parser.open(
+                            file,
+                            offset,
+                            () -> file.edition().isEmpty() ? FileRecords.text(pathOf(file)) : FollowedLines.text(file));
                 } else {
                     parser.follow(origin);
                 }

@@ -47,7 +47,7 @@ public final class RejectionNotices {
         if (!ofBatch.isEmpty()) {
             String source = origin instanceof Origin.Partition partition
                     ? "topic " + partition.topic()
-                    : ((Origin.File) origin).path();
+                    : ((Origin.File) origin).name();
             Untold untold = bySource.computeIfAbsent(source, first -> new Untold(now));
             ofBatch.forEach((reason, count) -> untold.reasons.merge(reason, count, Long::sum));
             ofBatch.clear();

@@ -11,13 +11,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * One submission of a job.
  *
- * @param bounds absent when the input never ends
+ * @param bounds absent when all events count, and the input never ends
  * @param run the time of submission, which names the run unless restored state already does
  * @param stored whether results go to Elasticsearch, and so need a reserve
  * @param afterGap a stream without state may lack earlier records of its partitions, although their offsets begin at 0
  */
-public record Plan(Job job, @Nullable Bounds bounds, long run, boolean stored, boolean afterGap)
+public record Plan(Job job, @Nullable Bounds bounds, long run, boolean stored, boolean afterGap, boolean streaming)
         implements Serializable {
+
+    /** A stream that is not stored, and may count only the events of some time. */
+    public static Plan following(Job job, @Nullable Bounds bounds, long run) {
+        return new Plan(job, bounds, run, false, false, true);
+    }
+
+    public Plan(Job job, @Nullable Bounds bounds, long run, boolean stored, boolean afterGap) {
+        this(job, bounds, run, stored, afterGap, bounds == null);
+    }
 
     public Plan(Job job, @Nullable Bounds bounds, long run, boolean stored) {
         this(job, bounds, run, stored, false);
@@ -28,13 +37,9 @@ public record Plan(Job job, @Nullable Bounds bounds, long run, boolean stored, b
         return bounds != null && bounds.clipped() ? new FieldLayout(layout.names(), true) : layout;
     }
 
-    public boolean streaming() {
-        return bounds == null;
-    }
-
     /** Whether Flink sorts each keyed stage's input by time, so that it can close windows without watermarks. */
     public boolean sorted() {
-        return bounds != null && layout().needsTime();
+        return !streaming && layout().needsTime();
     }
 
     /** The job's lists, and the list of rejected records last. They hold scratch space, so each subtask has its own. */

@@ -37,7 +37,7 @@ public record Hit(
     public String position() {
         return origin instanceof Origin.Partition partition
                 ? partition.topic() + "-" + partition.partition() + " offset " + offset
-                : ((Origin.File) origin).path() + " byte " + offset;
+                : ((Origin.File) origin).name() + " byte " + offset;
     }
 
     /** The source as one text, or else the position. */

@@ -153,7 +153,7 @@ public final class ResultJson {
             json.writeStringField("topic", partition.topic());
             json.writeNumberField("partition", partition.partition());
         } else {
-            json.writeStringField("file", ((Origin.File) hit.origin()).path());
+            json.writeStringField("file", ((Origin.File) hit.origin()).name());
         }
         json.writeNumberField("offset", hit.offset());
         json.writeEndObject();

@@ -62,7 +62,12 @@ public final class PartitionProgress {
         behindSince = NEVER;
         keepingUpSince = Math.min(keepingUpSince, moment);
         following |= moment - keepingUpSince > IDLE_AFTER;
-        silence = Math.max(silence, moment - lastEventMoment);
+        silentFor(moment - lastEventMoment, standing);
+    }
+
+    /** Everything has been read, and nothing has come for at least so long. */
+    public void silentFor(long millis, Standing standing) {
+        silence = Math.max(silence, millis);
         if (silence >= SETTLED_AFTER) {
             long anchor = anchor(standing);
             if (anchor != NO_TIME) {
@@ -100,6 +105,11 @@ public final class PartitionProgress {
     public boolean isTooFarAhead(Standing standing, long mostRecords) {
         lead.catchUpTo(standing.pace());
         return lead.records() > mostRecords;
+    }
+
+    /** For a reader that never asks {@link #isTooFarAhead}. */
+    public void forgetLead() {
+        lead.catchUpTo(Long.MAX_VALUE);
     }
 
     /** Whether the others may be waiting for this one. */

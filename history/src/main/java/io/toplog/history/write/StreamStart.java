@@ -2,7 +2,6 @@ package io.toplog.history.write;
 
 import io.toplog.config.Job;
 import io.toplog.config.list.ListSpec;
-import io.toplog.config.settings.KafkaSettings;
 import io.toplog.core.StopException;
 import io.toplog.core.plan.Rejections;
 import io.toplog.history.input.Overlap;
@@ -63,7 +62,7 @@ public record StreamStart(Job job, TopicSet topics, String home, boolean resumes
                             .filter(last -> !last.source().equals(topics.source()))
                             .isPresent();
             if (!resumes || ledger.run(id).layer() != layer) {
-                boolean atEnd = !resumes && topics.kafka().start() == KafkaSettings.StartPosition.LATEST;
+                boolean atEnd = !resumes && topics.startsAtEnd();
                 ledger.runs.put(
                         id, new LedgerRun(id, LedgerRun.RunKind.STREAM, layer, topics.source(), atEnd, Map.of()));
                 ledger.watches.put(id, Watch.NOTHING);

@@ -16,14 +16,26 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a job reads from Kafka, as a source of results. Whether it adds to other topics is settled when it is first read.
+ * What a job reads from Kafka, as a source of results; for followed files, each path or glob is a topic. Whether it adds to other topics is settled when it is first read.
  *
  * @param ids by name, which tell a topic from an earlier one of its name
  */
-public record TopicSet(KafkaSettings kafka, Map<String, String> ids) {
+public record TopicSet(@Nullable KafkaSettings kafka, Map<String, String> ids) {
+
+    /** No topic has a slash in its name, so these are never taken for topics. */
+    public static TopicSet ofFiles(List<String> patterns) {
+        return new TopicSet(
+                null, patterns.stream().distinct().collect(Collectors.toMap(pattern -> pattern, pattern -> "")));
+    }
+
+    boolean startsAtEnd() {
+        return kafka != null && kafka.start() == KafkaSettings.StartPosition.LATEST;
+    }
 
     /** The same for all that read these very topics. */
     String source() {
@@ -32,7 +44,7 @@ public record TopicSet(KafkaSettings kafka, Map<String, String> ids) {
 
     /** The same for all whose job files name the same. */
     String named() {
-        return hash(new TreeSet<>(kafka.topics()) + " " + kafka.topicPattern());
+        return kafka == null ? source() : hash(new TreeSet<>(kafka.topics()) + " " + kafka.topicPattern());
     }
 
     static String hash(String text) {
@@ -72,7 +84,7 @@ public record TopicSet(KafkaSettings kafka, Map<String, String> ids) {
             throws InterruptedException {
         Set<Long> known = known(ledger);
         if (known.size() > 1) {
-            throw StopException.of(
+            throw refusal(
                     "these topics have been counted apart, and added to each other: give this job its own `name`");
         }
         if (!known.isEmpty()
@@ -94,14 +106,14 @@ public record TopicSet(KafkaSettings kafka, Map<String, String> ids) {
             others.addAll(ledger.layers.values());
         }
         if (overlap == Overlap.ADD && !known.isEmpty()) {
-            throw StopException.of(
+            throw refusal(
                     "--add would count some of these topics twice, as they have been counted already: read only the others with it");
         } else if (overlap == Overlap.REFUSE && !others.isEmpty()) {
-            throw StopException.of(
+            throw refusal(
                     "the stored results are from other topics: give this job its own `name`, or start it once with"
                             + " --add if its events are other ones, or with --replace if they are the same");
         } else if (overlap == Overlap.REPLACE && known.isEmpty() && others.size() > 1) {
-            throw StopException.of(
+            throw refusal(
                     "the stored results are from several sets of topics, and --replace does not say which of them these stand for: give this job its own `name`");
         }
         return overlap == Overlap.ADD
@@ -111,5 +123,12 @@ public record TopicSet(KafkaSettings kafka, Map<String, String> ids) {
 
     void enter(Ledger ledger, long layer) {
         names().forEach(name -> ledger.layers.putIfAbsent(name, layer));
+    }
+
+    private StopException refusal(String ofTopics) {
+        return StopException.of(
+                kafka != null
+                        ? ofTopics
+                        : ofTopics.replace("these topics", "these files").replace("topics", "files or topics"));
     }
 }

@@ -49,8 +49,8 @@ abstract class EventsCommand extends ConsoleCommand {
 
     final void requireEvents(Job job, List<String> files) {
         require(
-                job.kafka() != null || !files.isEmpty(),
-                "this needs the events, and the job file has no source.kafka: name the files to read");
+                job.hasSource() || !files.isEmpty(),
+                "this needs the events, and the job file has no source: name the files to read");
     }
 
     final void requireStore(Job job) {

@@ -75,7 +75,7 @@ public final class ExplainCommand extends EventsCommand {
         } else {
             requireEvents(job, files);
         }
-        if (job.kafka() == null && files.isEmpty()) {
+        if (!job.hasSource() && files.isEmpty()) {
             console.out().print(SpikeText.render(stored, printer));
             return 0;
         }

@@ -2,6 +2,7 @@ package io.toplog.job.cli;
 
 import io.toplog.config.Job;
 import io.toplog.connectors.file.FileRange;
+import io.toplog.connectors.file.follow.NamedLogs;
 import io.toplog.connectors.kafka.range.TopicLog;
 import io.toplog.connectors.kafka.range.TopicRange;
 import io.toplog.connectors.log.FileLog;
@@ -49,13 +50,13 @@ final class Rereading implements AutoCloseable {
     private final @Nullable Storage store;
     private @Nullable ProgressBar bar;
 
-    /** Without files, it reads the job's topics. One that is {@code following} files waits for their lines to end. */
+    /** Without files, it reads the job's source. One that is {@code following} files waits for their lines to end. */
     Rereading(Job job, List<String> files, Explorer.Use use, boolean following, Console console) throws IOException {
         this.console = console;
-        ofKafka = files.isEmpty();
+        ofKafka = files.isEmpty() && job.files().isEmpty();
         // A wrong pattern shows only when it is compiled.
         RecordParser unused = new RecordParser(job, FieldLayout.of(job.lists()));
-        inputs = new RereadableFiles(FileRange.whole(files));
+        inputs = new RereadableFiles(FileRange.whole(NamedLogs.or(files, job)));
         store = job.store() == null ? null : Stores.forReading(job);
         ForgottenValues forgotten = store == null ? null : new ForgottenValues(store);
         explorer = new Explorer(

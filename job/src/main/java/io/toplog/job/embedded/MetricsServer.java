@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Answers {@code /metrics} and {@code /health} for a stream. It changes nothing, and tells no key and no setting. */
 public final class MetricsServer implements AutoCloseable {
@@ -24,14 +25,14 @@ public final class MetricsServer implements AutoCloseable {
 
     private final Job job;
     private final HttpListener listener;
-    private final PartitionOffsets partitions;
+    private final @Nullable PartitionOffsets partitions;
     private final AtomicLong starts = new AtomicLong();
     private volatile long patienceMillis = LEAST_PATIENCE.toMillis();
 
     public MetricsServer(InetSocketAddress address, Job job) {
         this.job = job;
         listener = new HttpListener(address, "--metrics-host or --metrics-port");
-        partitions = new PartitionOffsets(job);
+        partitions = job.kafka() == null ? null : new PartitionOffsets(job);
         listener.start(exchange -> reply(exchange.getRequestURI().getRawPath()));
     }
 
@@ -72,10 +73,13 @@ public final class MetricsServer implements AutoCloseable {
 
     private String metrics() {
         PrometheusText page = new PrometheusText(job.name());
-        Optional<Map<Origin.Partition, OffsetRange>> offsets = partitions.latest();
+        Optional<Map<Origin.Partition, OffsetRange>> offsets =
+                partitions == null ? Optional.empty() : partitions.latest();
         StreamMetrics.addTo(page, offsets.orElse(Map.of()), System.currentTimeMillis());
         page.add("healthy", "Whether /health answers 200.", "", flag(ailment().isEmpty()));
-        page.add("kafka_up", "Whether Kafka tells where its partitions end.", "", flag(offsets.isPresent()));
+        if (partitions != null) {
+            page.add("kafka_up", "Whether Kafka tells where its partitions end.", "", flag(offsets.isPresent()));
+        }
         page.add(
                 "restarts_total",
                 "Times that the job resumed after a failure.",
@@ -98,6 +102,8 @@ public final class MetricsServer implements AutoCloseable {
     @Override
     public void close() {
         listener.close();
-        partitions.close();
+        if (partitions != null) {
+            partitions.close();
+        }
     }
 }

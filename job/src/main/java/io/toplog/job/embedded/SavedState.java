@@ -2,6 +2,8 @@ package io.toplog.job.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.toplog.config.Job;
+import io.toplog.connectors.file.follow.FileEvents;
 import io.toplog.core.StopException;
 import io.toplog.core.plan.ListPlan;
 import io.toplog.core.plan.Plan;
@@ -12,6 +14,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -31,6 +34,7 @@ import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataInputViewStreamWrapper;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
+import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.state.OperatorStateHandle;
 
@@ -58,6 +62,22 @@ public final class SavedState {
             throw damaged(state);
         }
         CheckpointMetadata unused = metadata(state);
+    }
+
+    /** Refuses the state of another kind of source, whose counts would go on with the same events read again. */
+    public static void requireSource(Path state, Path folder, Job job) throws IOException {
+        verify(state);
+        // Flink writes the version of its own format, and then that of the source's.
+        boolean ofFiles = metadata(state).getOperatorStates().stream()
+                .map(OperatorState::getCoordinatorState)
+                .anyMatch(saved -> saved != null
+                        && saved.getData().length >= 2 * Integer.BYTES
+                        && ByteBuffer.wrap(saved.getData()).getInt(Integer.BYTES) == FileEvents.VERSION);
+        if (job.hasSource() && ofFiles == job.files().isEmpty()) {
+            throw StopException.of(
+                    "the state in " + folder + " is of a job that read " + (ofFiles ? "files" : "Kafka")
+                            + ": delete that folder, and start once with --replace if the new source has the same events, or with --add if it has other ones");
+        }
     }
 
     private static String checksum(Path state) throws IOException {

@@ -1,7 +1,6 @@
 package io.toplog.job.threads;
 
 import io.toplog.connectors.file.FileRange;
-import io.toplog.connectors.file.FollowedFile;
 import io.toplog.core.Crew;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.plan.Bounds;
@@ -23,7 +22,7 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 
 /**
- * Counts inputs that may stay open: pipes, and files that are followed. It begins as a {@link ThreadedCount} does, so a
+ * Counts inputs among which is a pipe, which may stay open. It begins as a {@link ThreadedCount} does, so a
  * backlog may be in any order. Once that has been read it goes <i>live</i>: at each refresh it stops the readers, and
  * closes windows by the same watermark as a job on Kafka.
  *
@@ -76,13 +75,12 @@ public final class OpenCount {
         Queue<FileRange> finite = new ConcurrentLinkedQueue<>();
         List<ReaderWork> readings = new ArrayList<>();
         for (FileRange input : inputs) {
-            List<FileRange> ranges = new ArrayList<>(input.divide(count.threads()));
-            boolean followed = follow && FollowedFile.isFollowed(input, inputs);
-            if (followed || input.medium() == FileRange.Medium.PIPE) {
-                FileRange last = ranges.remove(ranges.size() - 1);
-                readings.add(reader -> reader.read(last, followed, bytesRead::add, stopped));
+
+            if (input.medium() == FileRange.Medium.PIPE) {
+                readings.add(reader -> reader.read(input, bytesRead::add, stopped));
+            } else {
+                finite.addAll(input.divide(count.threads()));
             }
-            finite.addAll(ranges);
         }
         readings.addAll(
                 Collections.nCopies(Math.min(count.threads(), finite.size()), reader -> readAll(reader, finite)));
@@ -111,7 +109,7 @@ public final class OpenCount {
 
     private void readAll(OpenReader reader, Queue<FileRange> waiting) throws IOException, InterruptedException {
         for (FileRange range = waiting.poll(); range != null && !stopped.getAsBoolean(); range = waiting.poll()) {
-            reader.read(range, false, bytesRead::add, stopped);
+            reader.read(range, bytesRead::add, stopped);
         }
     }
 
@@ -168,7 +166,7 @@ public final class OpenCount {
         audience.refreshed();
     }
 
-    /** Of the inputs that are not followed. Any thread may ask. */
+    /** Any thread may ask. */
     public long bytesRead() {
         return bytesRead.sum();
     }
@@ -184,7 +182,7 @@ public final class OpenCount {
             count.results(output);
             return;
         }
-        // A followed file may have been rotated, so hits are not read back: their offsets could lead to other lines.
+
         count.closeWindows(Long.MAX_VALUE, cutShort ? output.asPartial() : output);
         count.refresh(Bounds.FAR_FUTURE, false, output);
     }

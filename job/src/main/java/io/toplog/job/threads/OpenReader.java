@@ -1,13 +1,10 @@
 package io.toplog.job.threads;
 
-import io.toplog.connectors.file.BatchSupply;
 import io.toplog.connectors.file.FileRange;
-import io.toplog.connectors.file.FollowedFile;
 import io.toplog.connectors.file.RangeParser;
 import io.toplog.core.combine.Combiner;
 import io.toplog.core.combine.RejectionNotices;
 import io.toplog.core.event.EventBatch;
-import io.toplog.core.plan.Bounds;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.watermark.GlobalProgress;
 import io.toplog.core.watermark.MonotonicClock;
@@ -16,9 +13,7 @@ import io.toplog.core.watermark.Standing;
 import io.toplog.formats.RecordParser;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -34,9 +29,6 @@ final class OpenReader {
     /** So much silence makes any input idle. */
     private static final long FOR_GOOD = Duration.ofDays(1).toMillis();
 
-    private static final Standing CAUGHT_UP = new Standing(Bounds.FAR_FUTURE, Bounds.FAR_FUTURE);
-
-    private final Plan plan;
     private final Lock lock;
     private final EventBatch batch;
     private final RecordParser parser;
@@ -53,7 +45,6 @@ final class OpenReader {
     private boolean live;
 
     OpenReader(Plan plan, ThreadedCount count, Lock lock, Consumer<String> say) {
-        this.plan = plan;
         this.lock = lock;
         batch = new EventBatch(plan.layout().names().size());
         parser = new RecordParser(plan.job(), plan.layout());
@@ -62,15 +53,8 @@ final class OpenReader {
     }
 
     /** Reads up to the input's end, or else what has come when it is stopped.  */
-    void read(FileRange input, boolean follow, LongConsumer bytes, BooleanSupplier stopped)
-            throws IOException, InterruptedException {
-        Queue<RecordParser> first = new ArrayDeque<>(List.of(parser));
-        try (BatchSupply supply = follow
-                ? new FollowedFile(
-                        input,
-                        () -> first.isEmpty() ? new RecordParser(plan.job(), plan.layout()) : first.remove(),
-                        batch)
-                : new RangeParser(input, parser, batch, bytes)) {
+    void read(FileRange input, LongConsumer bytes, BooleanSupplier stopped) throws IOException, InterruptedException {
+        try (RangeParser supply = new RangeParser(input, parser, batch, bytes)) {
             long deadline = Long.MAX_VALUE;
             while (MonotonicClock.now() < deadline) {
                 boolean stopping = stopped.getAsBoolean();
@@ -92,8 +76,8 @@ final class OpenReader {
             if (batch.size() > 0) {
                 latestTime = batch.time(batch.size() - 1);
                 progress.read(batch, MonotonicClock.now(), System.currentTimeMillis());
-                // The spool takes any lead over the other inputs, so no account of it is kept.
-                boolean unused = progress.isTooFarAhead(CAUGHT_UP, Long.MAX_VALUE);
+                // The spool takes any lead over the other inputs.
+                progress.forgetLead();
             }
             if (caughtUp) {
                 everCaughtUp = true;

@@ -145,7 +145,7 @@ public final class StreamReader
     private boolean step(PartitionState partition, ReaderOutput<EventBatch> output) {
         boolean goesOn = !partition.backlog.element().batches().hasMore() || !time.isTooFarAhead(partition);
         if (goesOn) {
-            parser.limitTimes(time.earliestEvent(), time.latestEvent());
+            parser.limitTimes(time.earliestEvent(), time.latestEvent(System.currentTimeMillis()));
             goesOn = parser.step(partition, time.standing(), time.slidesFor(partition), output::collect);
         }
         if (!goesOn && !partition.backlog.isEmpty()) {

@@ -3,6 +3,7 @@ package io.toplog.job.cli.check;
 import io.toplog.config.Job;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
+import io.toplog.connectors.file.follow.NamedLogs;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.kafka.client.KafkaOutput;
 import io.toplog.connectors.sink.Stores;
@@ -46,6 +47,7 @@ import picocli.CommandLine.Parameters;
 public final class CheckCommand extends ConsoleCommand {
 
     private static final int RECORDS_TRIED = 200;
+    private static final int FILES_TRIED = 3;
 
     @Mixin
     private JobOptions jobOptions = new JobOptions();
@@ -79,7 +81,10 @@ public final class CheckCommand extends ConsoleCommand {
         if (files.isEmpty()) {
             reachServers(job, trial);
         }
-        for (FileRange file : FileRange.whole(files)) {
+        List<String> logs = NamedLogs.or(files, job);
+        // Of the job's own files, the newest show how the log is written now.
+        for (FileRange file : FileRange.whole(
+                files.isEmpty() ? logs.subList(Math.max(0, logs.size() - FILES_TRIED), logs.size()) : logs)) {
             Origin origin = new Origin.File(file.path());
             List<Trial.TriedRecord> samples = new ArrayList<>();
             for (byte[] record : FileRecords.first(file.path(), RECORDS_TRIED)) {

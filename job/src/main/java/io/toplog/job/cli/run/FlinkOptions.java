@@ -29,8 +29,9 @@ record FlinkOptions(@Nullable Integer parallelism, Map<String, String> settings)
         return StreamExecutionEnvironment.getExecutionEnvironment(all);
     }
 
-    StreamExecutionEnvironment embedded(Configuration ofRun) {
+    /** One thread reads all of a job's files, and further subtasks would mostly cost memory. */
+    StreamExecutionEnvironment embedded(Configuration ofRun, boolean ofFiles) {
         MemoryWatch.begin();
-        return new EmbeddedFlink(threads(), settings).environment(ofRun);
+        return new EmbeddedFlink(ofFiles && parallelism == null ? 1 : threads(), settings).environment(ofRun);
     }
 }

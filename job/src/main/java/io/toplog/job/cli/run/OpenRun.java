@@ -1,6 +1,5 @@
 package io.toplog.job.cli.run;
 
-import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.core.StopException;
 import io.toplog.core.plan.Plan;
@@ -18,15 +17,12 @@ import io.toplog.job.threads.Intake;
 import io.toplog.job.threads.OpenCount;
 import io.toplog.job.threads.ThreadedCount;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Reads pipes, or follows files, until they end or it is stopped. In a terminal it keeps a table of each list's newest
+ * Reads pipes until they end or it is stopped. In a terminal it keeps a table of each list's newest
  * window up to date; anywhere else it prints finals and supplements as they come.
  */
 final class OpenRun implements OpenCount.Audience {
@@ -42,8 +38,7 @@ final class OpenRun implements OpenCount.Audience {
     private final boolean follow;
     private final boolean drawn;
 
-    /** By list and window size, in the job's order. */
-    private final Map<String, Optional<Result>> newest = new LinkedHashMap<>();
+    private final NewestWindows newest;
 
     private Runnable hideProgress = () -> {};
 
@@ -57,11 +52,7 @@ final class OpenRun implements OpenCount.Audience {
 
         screen = console.screen();
         drawn = console.terminal() && printer.format() == OutputFormat.TABLE;
-        for (ListSpec list : plan.job().lists()) {
-            list.windows()
-                    .forEach(window -> newest.put(
-                            list.name() + (window.isWholeInput() ? "" : "@" + window.label()), Optional.empty()));
-        }
+        newest = new NewestWindows(plan.job(), printer);
     }
 
     /** Returns the exit status. To stop a live log is the way to end it; to stop anything else is to give up on it. */
@@ -87,7 +78,7 @@ final class OpenRun implements OpenCount.Audience {
             screen.erase();
             RunReport.judge(plan, intake, count.rejections().orElse(null), console);
             if (keepsTables) {
-                tables().forEach(console.out()::print);
+                newest.tables().forEach(console.out()::print);
                 return 0;
             }
             report.begin(intake);
@@ -127,10 +118,7 @@ final class OpenRun implements OpenCount.Audience {
 
     private synchronized void show(Result result) {
         if (result.status() == Result.Status.LIVE) {
-            Result.Window window = result.window();
-            newest.computeIfPresent(
-                    result.aggregation() + (window == null ? "" : "@" + window.label()),
-                    (series, shown) -> shown.isEmpty() || replaces(result, shown.get()) ? Optional.of(result) : shown);
+            newest.offer(result);
         } else if (!(drawn && follow)) {
             // A pipe may yet end, and then all of its finals must have been printed.
             if (drawn) {
@@ -140,17 +128,6 @@ final class OpenRun implements OpenCount.Audience {
         }
     }
 
-    /** A stray time in the future must not keep its window on the screen. */
-    private static boolean replaces(Result result, Result shown) {
-        Result.Window window = result.window();
-        Result.Window other = shown.window();
-        long now = System.currentTimeMillis();
-        return window == null
-                || other == null
-                || other.start() > now
-                || (window.start() >= other.start() && window.start() <= now);
-    }
-
     @Override
     public synchronized void refreshed() {
         if (trial.hasTransitions()) {
@@ -158,16 +135,9 @@ final class OpenRun implements OpenCount.Audience {
             trial.print();
         }
         if (drawn) {
-            screen.draw(tables());
+            screen.draw(newest.tables());
         }
         console.flush();
-    }
-
-    private List<String> tables() {
-        return newest.values().stream()
-                .flatMap(Optional::stream)
-                .map(printer::render)
-                .toList();
     }
 
     @Override

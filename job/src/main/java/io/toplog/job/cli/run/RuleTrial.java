@@ -22,9 +22,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Tries a job's rules in a run that ends or follows files. It prints what would have fired, and sends nothing. */
+/** Tries a job's rules in a run that ends or reads a pipe. It prints what would have fired, and sends nothing. */
 final class RuleTrial {
-    private static final String TITLE = "alerts that would have fired";
+    static final String TITLE = "alerts that would have fired";
 
     private final @Nullable AlertEngine engine;
     private final TransitionPrinter printer;
@@ -69,7 +69,7 @@ final class RuleTrial {
         requireNonNull(engine).accept(evidence, now);
     }
 
-    /** Between two refreshes of a run that follows files: whether there is anything to {@link #print}. */
+    /** Between two refreshes of a run that reads a live pipe: whether there is anything to {@link #print}. */
     boolean hasTransitions() {
         if (engine != null) {
             engine.settle(window -> true, System.currentTimeMillis());

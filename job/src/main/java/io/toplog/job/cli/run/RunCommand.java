@@ -4,6 +4,7 @@ import io.toplog.config.Job;
 import io.toplog.config.JobFileException;
 import io.toplog.config.list.ListSpec;
 import io.toplog.connectors.file.FileRange;
+import io.toplog.connectors.file.follow.NamedLogs;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.sink.Stores;
 import io.toplog.core.count.Shards;
@@ -39,7 +40,7 @@ import picocli.CommandLine.Parameters;
 /** Reads the options of {@code toplog run}, checks the input, and hands over to the kind of run that they describe. */
 @Command(
         name = "run",
-        description = "Count files, a range of Kafka, or Kafka as it flows.",
+        description = "Count files or a range of time, or follow a job's source: its files or Kafka.",
         footer = {
             "",
             "Examples:",
@@ -56,7 +57,7 @@ public final class RunCommand extends ConsoleCommand {
 
     @Parameters(
             paramLabel = "FILE",
-            description = "Logs: plain, gzip or zstd; - is standard input. Without any, Kafka.")
+            description = "Logs: plain, gzip or zstd; - is standard input. Without any, the job's source.")
     private List<String> files = new ArrayList<>();
 
     @Mixin
@@ -82,7 +83,8 @@ public final class RunCommand extends ConsoleCommand {
 
     @Option(
             names = {"-f", "--follow"},
-            description = "Read the files, and then what is written to them, until stopped.")
+            description =
+                    "Read the files, and then what is written to them, until stopped. Stores nothing, and only tries rules.")
     private boolean follow;
 
     @Option(names = "--write", description = "In a run that ends, store the results: of files, those of new lines.")
@@ -115,13 +117,16 @@ public final class RunCommand extends ConsoleCommand {
     @Option(names = "--metrics-host", paramLabel = "H", description = "Their address. Default: 127.0.0.1.")
     private @Nullable String metricsHost;
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "Default: the number of cores, up to 16.")
+    @Option(
+            names = "--parallelism",
+            paramLabel = "N",
+            description = "Default: the number of cores, up to 16; 1 for following files.")
     private @Nullable Integer parallelism;
 
     @Option(
             names = "-D",
             paramLabel = "KEY=VALUE",
-            description = "A Flink setting, for following Kafka or for a cluster.")
+            description = "A Flink setting, for following a job's source or for a cluster.")
     private Map<String, String> settings = new LinkedHashMap<>();
 
     @Option(names = "--verbose", description = "Show Flink's log.")
@@ -136,7 +141,7 @@ public final class RunCommand extends ConsoleCommand {
         if (verbose) {
             System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "info");
         }
-        boolean ends = to != null || !files.isEmpty();
+        boolean ends = to != null || !files.isEmpty() || follow;
         // Storing needs windows, so it takes Kafka's default, and not the whole input.
         boolean wholeInput = !files.isEmpty() && !write;
         if (printConfig) {
@@ -150,6 +155,9 @@ public final class RunCommand extends ConsoleCommand {
                 output != OutputFormat.KEYS
                         || job.lists().stream().allMatch(list -> list.top().hasKeys()),
                 "--output keys is for lists of keys, and a top_hits list has none");
+        require(
+                !follow || !files.isEmpty() || !job.files().isEmpty(),
+                "--follow is for files; without any, a job follows Kafka by itself");
         List<String> names = job.lists().stream().map(ListSpec::name).toList();
         lists.forEach(name -> require(
                 names.contains(name), "there is no list " + name + "; the job has " + String.join(", ", names)));
@@ -157,7 +165,7 @@ public final class RunCommand extends ConsoleCommand {
         NamedTexts times = times(job, from, to);
         Instant now = Instant.ofEpochMilli(times.now());
         Bounds bounds = ends ? bounds(times.range(0, Bounds.FAR_FUTURE)) : null;
-        if (bounds != null && files.isEmpty()) {
+        if (bounds != null && files.isEmpty() && !follow && (job.kafka() != null || !write)) {
             // Stragglers of the last windows may be yet to come.
             bounds = new Bounds(
                     bounds.from(),
@@ -167,7 +175,15 @@ public final class RunCommand extends ConsoleCommand {
         Plan plan = new Plan(job, bounds, now.toEpochMilli(), bounds == null ? job.store() != null : write);
         // A wrong pattern shows only when it is compiled, which should be here and not in the cluster.
         RecordParser unused = new RecordParser(job, plan.layout());
-        List<FileRange> inputs = FileRange.whole(files);
+        List<FileRange> inputs = FileRange.whole(ends && !follow ? NamedLogs.or(files, job) : files);
+        require(
+                !follow
+                        || inputs.stream()
+                                        .map(file -> file.medium() == FileRange.Medium.PIPE)
+                                        .distinct()
+                                        .count()
+                                < 2,
+                "--follow takes files or pipes, but not both");
         // A job that has been recovered must not fail because a server is down.
         if (!(mode instanceof RunMode.ClusterStream stream && stream.recovered())) {
             checkEnds(plan);
@@ -194,23 +210,19 @@ public final class RunCommand extends ConsoleCommand {
                     : new RunMode.EmbeddedStream(state, metricsAddress());
         } else if (write) {
             return new RunMode.Storing(lists);
-        } else if (follow && !files.isEmpty() && to == null && settings.isEmpty() && !FlinkClient.isSubmitting()) {
-            return new RunMode.Printing(true);
+        } else if (follow && to == null && settings.isEmpty() && !FlinkClient.isSubmitting()) {
+            return new RunMode.Printing(true, files);
         } else if (when != null && !files.isEmpty() && from != null) {
             return new RunMode.Comparing(
                     job -> times(job, from, to).with("compare", when), falling, spec.commandLine());
         }
-        return new RunMode.Printing(false);
+        return new RunMode.Printing(false, files);
     }
 
     /** What is said of each option that only some modes take, when it is given to another. */
     private List<Map.Entry<String, String>> refusals() {
         return List.of(
-                Map.entry(
-                        "--follow",
-                        files.isEmpty()
-                                ? "--follow is for files; without any, a job follows Kafka by itself"
-                                : "--follow goes with neither --write, --to nor Flink"),
+                Map.entry("--follow", "--follow goes with neither --write, --to nor Flink"),
                 Map.entry(
                         "--compare",
                         "--compare needs files and --from, and goes with neither --write nor --follow; for stored results, see toplog query"),
@@ -260,7 +272,10 @@ public final class RunCommand extends ConsoleCommand {
 
     private Bounds bounds(Interval range) {
         return new Bounds(
-                range.start(), range.end(), Long.MAX_VALUE, !files.isEmpty() && !write && (from != null || to != null));
+                range.start(),
+                range.end(),
+                Long.MAX_VALUE,
+                (follow || !files.isEmpty()) && !write && (from != null || to != null));
     }
 
     private void checkEnds(Plan plan) throws IOException, InterruptedException {
@@ -272,11 +287,17 @@ public final class RunCommand extends ConsoleCommand {
             throw new JobFileException(
                     "sink.directory is on one machine, and cannot be used under flink run: use sink.elasticsearch, or toplog run");
         }
-        if (files.isEmpty() && job.kafka() == null) {
-            throw new JobFileException(jobOptions.config() + " has no source.kafka: add one, or name files to read");
+        if (files.isEmpty() && !job.hasSource()) {
+            throw new JobFileException(
+                    jobOptions.config() + " has no source: add source.files or source.kafka, or name files to read");
         }
-        if (files.isEmpty()) {
+        if (files.isEmpty() && job.kafka() != null) {
             KafkaProbe.check(job);
+        } else if (files.isEmpty() && plan.streaming() && FlinkClient.isSubmitting()) {
+            throw new JobFileException(
+                    "source.files is on one machine, and cannot be followed under flink run: use source.kafka, or toplog run");
+        } else if (files.isEmpty()) {
+            NamedLogs.check(job.files(), line -> console.say("toplog: " + line));
         }
         if (plan.stored()) {
             Stores.checkWritable(job);

@@ -3,6 +3,7 @@ package io.toplog.job.cli.run;
 import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.config.Job;
+import io.toplog.connectors.file.FileRange;
 import io.toplog.core.rank.RankOutput;
 import io.toplog.core.time.Interval;
 import io.toplog.history.compare.Comparison;
@@ -25,7 +26,7 @@ sealed interface RunMode {
     /** Returns the exit status. */
     int run(PreparedRun run) throws Exception;
 
-    /** Follows Kafka on an embedded Flink. */
+    /** Follows Kafka or the job's files on an embedded Flink. */
     record EmbeddedStream(@Nullable Path state, @Nullable InetSocketAddress metrics) implements RunMode {
         @Override
         public Set<String> options() {
@@ -60,7 +61,7 @@ sealed interface RunMode {
     }
 
     /** Prints the results of files or of a range of Kafka; if it {@code follows} the files, as they grow. */
-    record Printing(boolean follows) implements RunMode {
+    record Printing(boolean follows, List<String> named) implements RunMode {
         @Override
         public Set<String> options() {
             return follows ? Set.of("--from", "--follow") : Set.of("--from");
@@ -68,8 +69,24 @@ sealed interface RunMode {
 
         @Override
         public int run(PreparedRun run) throws Exception {
+            if (follows && !run.plan().job().alerting().isEmpty()) {
+                run.console()
+                        .say(
+                                "toplog: --follow only tries the rules: `notify` tells nobody, and `ban` bans nobody; for those, name the logs in source.files, and run the job without --follow");
+            }
+            if (follows && !run.readsPipe()) {
+                new FollowingRun(run)
+                        .follow(
+                                named.isEmpty()
+                                        ? run.plan().job().files()
+                                        : named.stream()
+                                                .map(name ->
+                                                        FileRange.whole(name).path())
+                                                .toList());
+                return 0;
+            }
             // A pipe may turn out to be a live log.
-            if (follows || (run.readsPipe() && !FlinkClient.isSubmitting())) {
+            if (run.readsPipe() && !FlinkClient.isSubmitting()) {
                 return new OpenRun(run, follows).run(run.files(), run.flink().threads());
             }
             RunReport report = new RunReport(run.plan(), run.printer(), run.console());

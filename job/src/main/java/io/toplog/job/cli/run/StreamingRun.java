@@ -1,8 +1,7 @@
 package io.toplog.job.cli.run;
 
-import static java.util.Objects.requireNonNull;
-
 import io.toplog.config.Job;
+import io.toplog.connectors.file.follow.FileEvents;
 import io.toplog.connectors.kafka.KafkaEvents;
 import io.toplog.connectors.kafka.KafkaProbe;
 import io.toplog.connectors.kafka.client.KafkaOutput;
@@ -30,6 +29,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -43,7 +43,7 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** Follows Kafka until it is stopped. */
+/** Follows the job's source until it is stopped. */
 final class StreamingRun {
 
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
@@ -88,8 +88,16 @@ final class StreamingRun {
                 console.out().print(run.printer().header());
                 console.flush();
             }
-            supervise(claim(state.identity(), StateFolder.newest(stateFolder).isPresent()), state, metrics, stop);
+            Optional<Path> saved = StateFolder.newest(stateFolder);
+            if (saved.isPresent()) {
+                SavedState.requireSource(saved.get(), stateFolder, job);
+            }
+            supervise(claim(state.identity(), saved.isPresent()), state, metrics, stop);
         }
+    }
+
+    private boolean ofFiles() {
+        return job.kafka() == null;
     }
 
     /** Waits for the job that this job manager has recovered, and asks no server, as one may be down. */
@@ -107,7 +115,9 @@ final class StreamingRun {
         try (Storage storage = Stores.forImport(job)) {
             StreamStart.Granted granted = new StreamStart(
                             job,
-                            new TopicSet(requireNonNull(job.kafka()), KafkaProbe.topicIds(job)),
+                            ofFiles()
+                                    ? TopicSet.ofFiles(job.files())
+                                    : new TopicSet(job.kafka(), KafkaProbe.topicIds(job)),
                             home,
                             resumes,
                             run.overlap(),
@@ -150,14 +160,15 @@ final class StreamingRun {
         start.resume().ifPresent(path -> settings.set(StateRecoveryOptions.SAVEPOINT_PATH, "file:" + path));
         // The sink and the fetching of hits come and go with the job file, and hold nothing that a count rests on.
         settings.set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
-        StreamExecutionEnvironment environment = run.flink().embedded(settings);
+        StreamExecutionEnvironment environment = run.flink().embedded(settings, ofFiles());
         build(environment, granted);
         if (metrics != null) {
             metrics.starting(environment.getCheckpointInterval());
         }
         JobClient client = environment.executeAsync(console.safe(job.name()));
-        console.say("toplog: following Kafka, " + (start.resume().isPresent() ? "resuming from" : "with new state in")
-                + " " + start.folder().getParent());
+        console.say("toplog: following " + (ofFiles() ? String.join(" and ", job.files()) : "Kafka") + ", "
+                + (start.resume().isPresent() ? "resuming from" : "with new state in") + " "
+                + start.folder().getParent());
         CompletableFuture<?> ended = client.getJobExecutionResult();
         CompletableFuture<?> over = CompletableFuture.anyOf(ended, stop.first);
         while (!over.isDone() && !start.deleteOutdated()) {
@@ -194,7 +205,8 @@ final class StreamingRun {
     private void build(StreamExecutionEnvironment environment, Plan granted) {
         ResultPrinter printer = run.printer();
         boolean live = console.terminal() && printer.format() == OutputFormat.TABLE && !FlinkClient.isSubmitting();
-        var ranked = Topology.ranked(environment, granted, KafkaEvents.stream(granted));
+        var ranked = Topology.ranked(
+                environment, granted, ofFiles() ? FileEvents.stream(granted) : KafkaEvents.stream(granted));
         StreamOutputs.attach(
                 ranked,
                 granted,
