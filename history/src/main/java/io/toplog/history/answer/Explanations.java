@@ -8,7 +8,7 @@ import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.EarlierTime;
-import io.toplog.history.compare.Period;
+import io.toplog.history.compare.LookBack;
 import io.toplog.history.compare.Spike;
 import io.toplog.history.compare.StoredPeriods;
 import io.toplog.history.question.Question;
@@ -23,12 +23,6 @@ import java.util.Optional;
 
 /** Chooses the lists and the earlier time from which a rise is explained. */
 final class Explanations {
-
-    /** How many times the range's length before it a rise may have begun. */
-    private static final int FURTHEST_BACK = 16;
-
-    /** Traffic that is so many times what it was has risen already. */
-    private static final double RISEN = 1.5;
 
     private record Counted(ListSpec list, WholeWindows now) {
         Interval time() {
@@ -62,23 +56,19 @@ final class Explanations {
         if (!spike.causes().isEmpty() || traffic.isEmpty() || question.earlier().shift() > 0) {
             return spike;
         }
-        // In the middle of a spike, the time just before is a part of it, and its cause looks like the usual traffic.
         ListSpec ofTraffic = question.lists().get(spike.lists().indexOf(traffic.get()));
-        for (long shift = 2 * time.length();
-                shift <= Math.min(FURTHEST_BACK * time.length(), time.start());
-                shift *= 2) {
-            EarlierTime further = new EarlierTime(shift + "ms", shift);
-            if (isBeforeTheRise(compare(ofTraffic, further).before(), traffic.get())) {
-                Spike whole = Spike.of(
-                        ListReads.all(
-                                question.lists(),
-                                list -> compare(list, time.contains(timeOf(list)) ? further : question.earlier())),
-                        time,
-                        outside);
-                return whole.causes().isEmpty() ? spike : whole;
-            }
+        Optional<EarlierTime> further = LookBack.beforeTheRise(
+                time, traffic.get(), earlier -> compare(ofTraffic, earlier).before());
+        if (further.isEmpty()) {
+            return spike;
         }
-        return spike;
+        Spike whole = Spike.of(
+                ListReads.all(
+                        question.lists(),
+                        list -> compare(list, time.contains(timeOf(list)) ? further.get() : question.earlier())),
+                time,
+                outside);
+        return whole.causes().isEmpty() ? spike : whole;
     }
 
     /** The very range if some list can answer it, and else the time of the job's traffic, or the shortest. */
@@ -119,16 +109,6 @@ final class Explanations {
 
     private Interval timeOf(ListSpec list) {
         return requireNonNull(counted.get(list)).time();
-    }
-
-    private static boolean isBeforeTheRise(Period then, Comparison traffic) {
-        return then.covered() > 0
-                && !then.flaws().contains(Period.Flaw.GAPS)
-                && Math.min(rate(traffic.now()), rate(traffic.before())) >= RISEN * rate(then);
-    }
-
-    private static double rate(Period period) {
-        return period.total().doubleValue() / (double) period.covered();
     }
 
     private Comparison compare(ListSpec list, EarlierTime earlier) throws InterruptedException {

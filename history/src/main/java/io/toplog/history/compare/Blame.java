@@ -48,6 +48,16 @@ public record Blame(
 
     /** The few keys of one list that together account for much of its rise, or none. */
     public static List<Blame> of(Comparison comparison) {
+        return ifEnough(standingOut(comparison));
+    }
+
+    /** These, if together they account for much of the rise, or none. */
+    public static List<Blame> ifEnough(List<Blame> named) {
+        return named.stream().mapToDouble(Blame::share).sum() >= LEAST_SHARE_TOGETHER ? named : List.of();
+    }
+
+    /** The few keys of one list that each account for a part of its rise. */
+    public static List<Blame> standingOut(Comparison comparison) {
         if (!rose(comparison)) {
             return List.of();
         }
@@ -74,7 +84,7 @@ public record Blame(
                         named.add(blame);
                     }
                 });
-        return named.stream().mapToDouble(Blame::share).sum() >= LEAST_SHARE_TOGETHER ? named : List.of();
+        return named;
     }
 
     /** This key's part in a rise, whatever that is. */
@@ -124,8 +134,16 @@ public record Blame(
         double inStep = shareBefore * total;
         // A count of n events varies by the root of n; a weight is taken to vary as its events do.
         double variance = amount * amount / (double) Math.max(1, mover.events())
-                + inStep * inStep / (double) Math.max(1, mover.eventsBefore());
+                + Math.max(
+                        inStep * inStep / (double) Math.max(1, mover.eventsBefore()),
+                        ofFewEarlierEvents(amount, total));
         return amount - inStep >= STANDARD_DEVIATIONS * Math.sqrt(variance) && amount - inStep > churn * total;
+    }
+
+    /** How much the key's amount in step would vary had it always had its present share. A few events may all miss it. */
+    private double ofFewEarlierEvents(double amount, double total) {
+        long events = comparison.before().counts().events();
+        return events == 0 ? 0 : amount * Math.max(0, total - amount) / (double) events;
     }
 
     /** The share in whole percents, rounded down. */

@@ -13,6 +13,7 @@ import io.toplog.history.compare.Blame;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.Conditions;
 import io.toplog.history.compare.EarlierTime;
+import io.toplog.history.compare.LookBack;
 import io.toplog.history.compare.Spike;
 import io.toplog.history.explore.FieldSurveys.Conjunction;
 import io.toplog.history.explore.FieldSurveys.Survey;
@@ -119,8 +120,38 @@ public final class CauseSearch {
                 .filter(shift -> shift >= time.length())
                 .map(shift -> new EarlierTime(shift + "ms", shift))
                 .orElse(question.earlier());
+        SurveysOf periods =
+                (fields, then) -> new FieldSurveys(explorer, asked, fields, time, then, question.now(), progress);
         List<String> fields = explorer.fields();
-        FieldSurveys surveys = new FieldSurveys(explorer, asked, fields, time, earlier, question.now(), progress);
+        Searched found = search(periods, asked, fields, earlier);
+        if (found.causes.isEmpty()
+                && earlier.shift() == 0
+                && found.all.isPossible()
+                && found.all.before().total().signum() > 0) {
+            Optional<EarlierTime> further = LookBack.beforeTheRise(
+                    time,
+                    found.all,
+                    then -> periods.of(fields, then)
+                            .survey(null, List.of())
+                            .all()
+                            .before());
+            if (further.isPresent()) {
+                Searched again = search(periods, asked, fields, further.get());
+                found = again.causes.isEmpty() ? found : again;
+            }
+        }
+        return new Found(stored.with(found.all, found.causes), found.source);
+    }
+
+    private interface SurveysOf {
+        FieldSurveys of(List<String> fields, EarlierTime earlier) throws InterruptedException;
+    }
+
+    private record Searched(Comparison all, List<Blame> causes, EventSource source) {}
+
+    private static Searched search(SurveysOf periods, Narrowing asked, List<String> fields, EarlierTime earlier)
+            throws InterruptedException {
+        FieldSurveys surveys = periods.of(fields, earlier);
         Survey whole = surveys.survey(null, surveys.lists);
         List<Blame> causes = new CauseSearch(asked, surveys).causes(whole);
         // An attack may have a field that the usual events lack. Looking for it takes another reading, so that comes
@@ -129,12 +160,12 @@ public final class CauseSearch {
             List<String> all = Stream.concat(fields.stream(), surveys.furtherFields(whole).stream())
                     .toList();
             if (all.size() > fields.size()) {
-                surveys = new FieldSurveys(explorer, asked, all, time, earlier, question.now(), progress);
+                surveys = periods.of(all, earlier);
                 whole = surveys.survey(null, surveys.lists);
                 causes = new CauseSearch(asked, surveys).causes(whole);
             }
         }
-        return new Found(stored.with(whole.all(), causes), surveys.source());
+        return new Searched(whole.all(), Blame.ifEnough(causes), surveys.source());
     }
 
     private List<Blame> causes(Survey whole) throws InterruptedException {
@@ -164,10 +195,11 @@ public final class CauseSearch {
 
     private Optional<Candidate> mostToBlame(Survey survey, Survey whole) {
         List<Blame> blamed = survey.fields().stream()
-                .flatMap(field -> Blame.of(field).stream()
+                .flatMap(field -> Blame.standingOut(field).stream()
                         .filter(blame ->
                                 blame.mover().change().min().doubleValue() >= ABOVE_CHURN * largestLoss(field)))
                 .filter(blame -> blame.mover().change().min().doubleValue() >= LEAST_SHARE * rise(whole.all()))
+                .filter(blame -> !isLackedByAll(blame))
                 .toList();
         List<Blame> senders = blamed.stream()
                 .filter(blame -> !OUTCOME.matcher(
@@ -181,6 +213,12 @@ public final class CauseSearch {
                 .filter(blame -> blame.lead() >= best - CLOSE)
                 .min(Comparator.comparingDouble(blame -> Math.max(CLEAN, blame.shareBefore())))
                 .map(blame -> widened(new Candidate(blame.comparison(), blame.mover()), whole));
+    }
+
+    /** Where nothing came before, a field that the log does not have would pass for the cause of everything. */
+    private static boolean isLackedByAll(Blame blame) {
+        return blame.mover().key().first().equals(FieldSurveys.ABSENT)
+                && blame.comparison().before().total().signum() == 0;
     }
 
     private static double largestLoss(Comparison field) {

@@ -34,12 +34,16 @@ final class KeptEvents {
         final Piece piece;
         final BlockOutline outline;
 
+        /** The block may lack the values of events outside this time. */
+        final Spans valued;
+
         @Nullable
         EventBlock block;
 
         long lastScan;
 
-        Entry(Piece piece, EventBlock block, long lastScan) {
+        Entry(Piece piece, EventBlock block, Spans valued, long lastScan) {
+            this.valued = valued;
             this.piece = piece;
             this.block = block;
             this.lastScan = lastScan;
@@ -95,7 +99,9 @@ final class KeptEvents {
             Piece piece = extent.at(entry.piece.offsets());
             if (!entry.outline.seen().within(time).hasAny()) {
                 known.add(new Known(piece, entry.outline, null));
-            } else if (entry.block != null && entry.block.fields().containsAll(fields)) {
+            } else if (entry.block != null
+                    && entry.block.fields().containsAll(fields)
+                    && !time.minus(entry.valued).overlaps(entry.block.span())) {
                 entry.lastScan = scan;
                 known.add(new Known(piece, entry.outline, entry.block));
             }
@@ -107,16 +113,17 @@ final class KeptEvents {
      * Takes the place of what it overlaps. It drives out only blocks that earlier scans needed: a time that is too long for
      * the memory would otherwise drive out its own beginning, and nothing of it would ever be found again.
      *
+     * @param valued the time of the events whose values the block has
      * @param scan 0 for a block that nobody has needed yet
      */
-    synchronized void put(Piece piece, EventBlock block, long scan) {
+    synchronized void put(Piece piece, EventBlock block, Spans valued, long scan) {
         NavigableMap<Long, Entry> entries = of(piece);
         Interval offsets = piece.offsets();
         long first = requireNonNullElse(entries.floorKey(offsets.start()), offsets.start());
         List.copyOf(entries.subMap(first, offsets.end()).values()).stream()
                 .filter(entry -> entry.piece.offsets().overlaps(offsets))
                 .forEach(this::remove);
-        Entry added = new Entry(piece, block, scan);
+        Entry added = new Entry(piece, block, valued, scan);
         for (Optional<Entry> next = joined(added); next.isPresent(); next = joined(added)) {
             added = next.get();
         }
@@ -149,6 +156,7 @@ final class KeptEvents {
                 || first.size() > 2 * second.size()
                 || first.size() + second.size() > SMALL
                 || first.bytes() + second.bytes() > limit / 16
+                || !before.valued.equals(entry.valued)
                 || !first.fields().equals(second.fields())) {
             return Optional.empty();
         }
@@ -156,6 +164,7 @@ final class KeptEvents {
         return Optional.of(new Entry(
                 entry.piece.at(before.piece.offsets().hull(offsets)),
                 first.then(second, entry.piece.origin()),
+                entry.valued,
                 Math.max(before.lastScan, entry.lastScan)));
     }
 

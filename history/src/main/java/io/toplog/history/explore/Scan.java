@@ -57,6 +57,9 @@ final class Scan {
     private final EventLog log;
     private final KeptEvents kept;
     private final Spans time;
+    /** The time of the events whose values are read. */
+    private final Spans valued;
+
     private final long now;
     private final @Nullable Filter filter;
     private final Set<String> needed = new LinkedHashSet<>();
@@ -83,6 +86,7 @@ final class Scan {
             throws InterruptedException {
         this.explorer = explorer;
         this.time = time;
+        valued = explorer.use == Explorer.Use.SERVING ? Spans.of(Interval.ALWAYS) : time;
         this.now = now;
         this.progress = progress;
         filter = asked.filter();
@@ -222,8 +226,7 @@ final class Scan {
         }
 
         private boolean mayBeAskedFor(EventBatch batch) {
-            return explorer.use == Explorer.Use.SERVING
-                    || (batch.size() > 0 && time.overlaps(new Interval(batch.earliest(), batch.latest() + 1)));
+            return batch.size() > 0 && valued.overlaps(new Interval(batch.earliest(), batch.latest() + 1));
         }
 
         private void take(Piece piece, EventBlock read) {
@@ -231,7 +234,7 @@ final class Scan {
             EventBlock block = forgotten.at(read.span().start()).isEmpty() ? read : read.without(this::isForgotten);
             boolean ofTheTime = time.overlaps(block.span());
             outlines.put(piece, block.outline());
-            kept.put(piece, block, ofTheTime ? number : 0);
+            kept.put(piece, block, valued, ofTheTime ? number : 0);
             if (ofTheTime) {
                 visit(piece.origin(), block);
             }

@@ -82,7 +82,7 @@ class KeptEventsTest {
     }
 
     private static void put(KeptEvents kept, long from, long to, long scan) {
-        kept.put(LOG.at(new Interval(from, to)), block(from, to), scan);
+        kept.put(LOG.at(new Interval(from, to)), block(from, to), Spans.of(Interval.ALWAYS), scan);
     }
 
     /** One event a minute. */

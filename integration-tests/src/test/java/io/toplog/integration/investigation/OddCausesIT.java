@@ -10,14 +10,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rises whose cause is hard to find or to spell. Each is 600 events, and the filter that names it must select just those. */
 class OddCausesIT {
@@ -89,6 +93,78 @@ class OddCausesIT {
                     .as(field)
                     .containsExactly(2, 1);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"660, 720, ip~", "640, 680, ip~", "630, 660, host~", "900, 1020, ip~"})
+    void theMiddleOfASpikeIsComparedWithTheTimeBeforeIt(int from, int to, String filter) throws IOException {
+        Path log = steady(0, 1_800, second -> second < 600 ? List.of() : Collections.nCopies(4, "host"));
+
+        JsonNode causes = Commands.json(
+                        "explain",
+                        log,
+                        "--from",
+                        START.plusSeconds(from),
+                        "--to",
+                        START.plusSeconds(to),
+                        "--filter",
+                        filter)
+                .get("causes");
+
+        assertThat(causes.findValues("filter").toString()).isEqualTo("[[\"host=flood\"]]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {3, 5})
+    void floodsThatShareNoFieldAreEachACause(int floods) throws IOException {
+        List<String> fields = List.of("ip", "host", "path", "region", "tenant").subList(0, floods);
+        Path log = steady(0, 1_200, second -> second < 600 ? List.of() : fields);
+
+        JsonNode causes =
+                Commands.json("explain", log, "--from", FROM, "--to", TO).get("causes");
+
+        assertThat(causes.findValues("filter").stream()
+                        .map(filter -> filter.get(0).asText()))
+                .containsExactlyInAnyOrderElementsOf(
+                        fields.stream().map(field -> field + "=flood").toList());
+    }
+
+    @Test
+    void aFieldThatNoEventHasIsNoCause() throws IOException {
+        Path log = steady(0, 1_200, second -> second < 600 ? List.of() : List.of("tenant"));
+
+        JsonNode causes = Commands.json("explain", log, "--from", FROM, "--to", TO, "--filter", "tenant=flood")
+                .get("causes");
+
+        assertThat(causes.findValues("filter").toString()).doesNotContain("!~");
+    }
+
+    @Test
+    void oneEarlierEventShowsNoCause() throws IOException {
+        Path log = steady(599, 1_200, second -> List.of());
+
+        assertThat(Commands.json("explain", log, "--from", FROM, "--to", TO).get("causes"))
+                .isEmpty();
+    }
+
+    /** An event a second, and one more for each field that has the value {@code flood} in that second. */
+    private Path steady(int from, int to, IntFunction<List<String>> flooded) throws IOException {
+        List<String> lines = new ArrayList<>();
+        for (int second = from; second < to; second++) {
+            ObjectNode event = JsonNodeFactory.instance
+                    .objectNode()
+                    .put("@timestamp", START.plusSeconds(second).toString())
+                    .put("ip", (20 + second % 10) + ".0.0.1")
+                    .put("host", "h" + second % 5)
+                    .put("path", "/" + second % 3)
+                    .put("region", "r" + second % 2)
+                    .put("tenant", "t" + second % 4);
+            lines.add(event.toString());
+            flooded.apply(second)
+                    .forEach(field ->
+                            lines.add(event.deepCopy().put(field, "flood").toString()));
+        }
+        return Files.write(folder.resolve("log.json"), lines);
     }
 
     /** An event a second for an hour, and in ten minutes of it one more with this value. */

@@ -103,7 +103,8 @@ export function startChips(onToken) {
   });
   onEntry("filter", (filter, typed) => {
     const others = without(currentView().filter ?? [], edited);
-    go(linkWithFilters([], { filter: [...new Set([...others, typed === edited ? typed : filter])] }));
+    // An input drops line breaks, so a filter that has some is kept unless something else was changed.
+    go(linkWithFilters([], { filter: [...new Set([...others, typed === edited?.replace(/[\r\n]/g, "") ? edited : filter])] }));
     edited = null;
   });
   onEntry("field", (field) => go(linkTo({ ...OVERVIEW, field: [...new Set([...currentView().field ?? [], field])] })));
