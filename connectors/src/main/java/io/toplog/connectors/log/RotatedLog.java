@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
+import io.toplog.connectors.file.follow.LogNames;
 import io.toplog.core.StopException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -37,14 +37,6 @@ import java.util.stream.IntStream;
 final class RotatedLog {
     private static final int HEAD_BYTES = 4 << 10;
     private static final int MOST_LISTINGS = 5;
-
-    /** What logrotate puts behind a name: a number or a date, and the ending of an archive. */
-    private static final Pattern ROTATION =
-            Pattern.compile("(\\.\\d{1,3}|[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_\\d]*)?(\\.gz|\\.zst)?$");
-
-    /** Caddy, and logrotate with {@code extension}, put the date before the name's ending. */
-    private static final Pattern INNER_DATE =
-            Pattern.compile("[-_.]\\d{4}-?\\d\\d-?\\d\\d[-_.T\\d]*(size|time)?(?=\\.[a-z]+$)");
 
     /** A file as the folder lists it. While this stays the same, so does its head. */
     private record Listed(Path path, Object key, long size, FileTime modified) {}
@@ -107,8 +99,7 @@ final class RotatedLog {
     }
 
     private static Path base(Path path) {
-        String name = ROTATION.matcher(String.valueOf(path.getFileName())).replaceFirst("");
-        return path.resolveSibling(INNER_DATE.matcher(name).replaceFirst(""));
+        return path.resolveSibling(LogNames.stem(String.valueOf(path.getFileName())));
     }
 
     List<FileRange> files() throws IOException {

@@ -3,7 +3,7 @@ package io.toplog.connectors.file.follow;
 import java.util.regex.Pattern;
 
 /** The names that rotation gives to the files of a log. */
-final class LogNames {
+public final class LogNames {
 
     private static final Pattern ENDING =
             Pattern.compile("(?:[._-]\\d[\\dT:_-]*+|\\.(?:gz|zstd?|bz2|xz|lz4|zip|old|bak|backup))+$");
@@ -21,7 +21,7 @@ final class LogNames {
     }
 
     /** The name under which the file was written: {@code access.log}, also for {@code access-2026-01-15.log.gz}. */
-    static String stem(String name) {
+    public static String stem(String name) {
         return MIDDLE.matcher(withoutEnding(name)).replaceFirst("");
     }
 }
