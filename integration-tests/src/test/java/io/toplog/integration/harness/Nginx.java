@@ -14,9 +14,18 @@ public final class Nginx {
 
     /** Returns once it listens on the port, which {@code http}, the content of that block, must name. */
     public static Child start(Path folder, int port, String http) throws IOException {
+return start(folder, port, "master_process off;", http);
+}
+
+/** The same as a server runs it: with a master process, which reloads on SIGHUP. */
+public static Child startWithWorker(Path folder, int port, String http) throws IOException {
+return start(folder, port, "user " + System.getProperty("user.name") + ";", http);
+}
+
+private static Child start(Path folder, int port, String processes, String http) throws IOException {
         Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off;
-                master_process off;
+                %s
                 pid nginx.pid;
                 events {}
                 http {
@@ -24,7 +33,7 @@ public final class Nginx {
                   uwsgi_temp_path temp; scgi_temp_path temp;
                   %s
                 }
-                """.formatted(http));
+                """.formatted(processes, http));
         ProcessBuilder command =
                 new ProcessBuilder(Programs.need("nginx"), "-p", folder + "/", "-c", "nginx.conf", "-e", "stderr");
         Child server = Child.start("nginx", command, folder.resolve("nginx.out"));
