@@ -67,7 +67,7 @@ public record FileRange(String path, String origin, Medium medium, long start, l
                     path,
                     "it is a folder; name its files, as in " + Path.of(path).resolve("*"));
         }
-        if (!Files.isReadable(file)) {
+        if (InputText.isDenied(file)) {
             throw InputText.failure(path, "permission denied");
         }
         if (!Files.isRegularFile(file)) {

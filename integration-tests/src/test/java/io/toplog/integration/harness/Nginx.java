@@ -14,15 +14,15 @@ public final class Nginx {
 
     /** Returns once it listens on the port, which {@code http}, the content of that block, must name. */
     public static Child start(Path folder, int port, String http) throws IOException {
-return start(folder, port, "master_process off;", http);
-}
+        return start(folder, port, "master_process off;", http);
+    }
 
-/** The same as a server runs it: with a master process, which reloads on SIGHUP. */
-public static Child startWithWorker(Path folder, int port, String http) throws IOException {
-return start(folder, port, "user " + System.getProperty("user.name") + ";", http);
-}
+    /** The same as a server runs it: with a master process, which reloads on SIGHUP. */
+    public static Child startWithWorker(Path folder, int port, String http) throws IOException {
+        return start(folder, port, "user " + System.getProperty("user.name") + ";", http);
+    }
 
-private static Child start(Path folder, int port, String processes, String http) throws IOException {
+    private static Child start(Path folder, int port, String processes, String http) throws IOException {
         Files.writeString(folder.resolve("nginx.conf"), """
                 daemon off;
                 %s

@@ -1,6 +1,7 @@
 package io.toplog.connectors.file.follow;
 
 import io.toplog.config.Job;
+import io.toplog.connectors.file.lines.InputText;
 import io.toplog.core.StopException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -28,7 +29,7 @@ public final class NamedLogs {
             Collection<LogPaths.Entry> entries =
                     new LogPaths(List.of(pattern), NamedLogs::refuse).list().values();
             for (LogPaths.Entry entry : entries) {
-                if (!entry.isRotated() && !Files.isReadable(entry.path())) {
+                if (!entry.isRotated() && InputText.isDenied(entry.path())) {
                     refuse(entry.path(), new AccessDeniedException(""));
                 }
             }

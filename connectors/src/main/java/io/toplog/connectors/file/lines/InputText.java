@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -51,6 +52,19 @@ public final class InputText extends InputStream {
     /** Whether the path can be read more than once, which a pipe cannot. */
     public static boolean isRegularFile(String path) {
         return !path.equals(STANDARD_INPUT) && Files.isRegularFile(Path.of(path));
+    }
+
+    /** Only opening a file shows a right to read it that comes from a capability, as a service's does. */
+    public static boolean isDenied(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return Files.exists(file) && !Files.isReadable(file);
+        }
+        try {
+            Files.newInputStream(file).close();
+            return false;
+        } catch (IOException e) {
+            return e instanceof AccessDeniedException;
+        }
     }
 
     public static StopException failure(String path, String cause) {

@@ -228,14 +228,14 @@ public final class RunCommand extends ConsoleCommand {
                         "--compare needs files and --from, and goes with neither --write nor --follow; for stored results, see toplog query"),
                 Map.entry("--falling", "--falling goes with --compare"),
                 Map.entry("--from", "--from needs --to"),
-                Map.entry("--write", "--write is for a run that ends; one that follows Kafka always writes"),
+                Map.entry("--write", "--write is for a run that ends; one that follows a job's source always writes"),
                 Map.entry("--list", "--list goes with --write"),
                 Map.entry("--add", "--add and --replace go with --write"),
                 Map.entry("--replace", "--add and --replace go with --write"),
-                Map.entry("--state", "--state is for following Kafka without a cluster"),
+                Map.entry("--state", "--state is for following a job's source without a cluster"),
                 Map.entry(
                         "--metrics-port",
-                        "--metrics-port is for following Kafka without a cluster; a cluster has its own reporters"));
+                        "--metrics-port is for following a job's source without a cluster; a cluster has its own reporters"));
     }
 
     private @Nullable InetSocketAddress metricsAddress() {
