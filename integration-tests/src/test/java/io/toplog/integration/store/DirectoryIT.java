@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -226,8 +227,7 @@ final class DirectoryIT {
                 .isEqualTo(2_000);
     }
 
-    @Test
-    void aFullDiskStopsAnImportAndHoldsAStreamBack() throws Exception {
+    private Path smallDisk() throws Exception {
         Path disk = Files.createDirectory(folder.resolve("store"));
         assumeTrue(
                 new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk.toString())
@@ -235,6 +235,42 @@ final class DirectoryIT {
                                 .waitFor()
                         == 0,
                 "skipped: needs the right to mount");
+        return disk;
+    }
+
+    @Test
+    @Slow
+    void aFollowingJobOutlivesAFullDiskAndCountsEachLineOnce() throws Exception {
+        Path disk = smallDisk();
+        Path log = log(busy(at("10:00"), 5));
+        Path job = job("source: {files: ['" + log + "']}\n" + LIST);
+        try (Toplog.Running run = Toplog.command("run", "--config", job, "-Dexecution.checkpointing.interval=200ms")
+                .start()) {
+            run.await("start", () -> run.stderr().contains("following"));
+            StoredJob.await(run, "count", () -> total(job) == 5_000);
+
+            new ProcessBuilder("sh", "-c", "cat /dev/zero > filler")
+                    .directory(disk.toFile())
+                    .start()
+                    .waitFor();
+            Files.write(log, busy(at("10:05"), 100), StandardOpenOption.APPEND);
+            run.await(
+                    "notice",
+                    () -> run.stderr().contains("disk is full") || run.stderr().contains("resuming in"));
+            assertThat(total(job)).isBetween(5_000L, 105_000L);
+            Files.delete(disk.resolve("filler"));
+
+            StoredJob.await(run, "catch up", () -> total(job) >= 105_000);
+            run.terminate().succeeded();
+            assertThat(total(job)).isEqualTo(105_000);
+        } finally {
+            new ProcessBuilder("umount", "-l", disk.toString()).start().waitFor();
+        }
+    }
+
+    @Test
+    void aFullDiskStopsAnImportAndHoldsAStreamBack() throws Exception {
+        Path disk = smallDisk();
         try {
             Path job = job(LIST);
             Toplog.inThisJvm("run", log(traffic("09:00", "10:00", "192.0.2.")), "--write", "--config", job)

@@ -26,6 +26,7 @@ import io.toplog.job.topology.FlinkClient;
 import io.toplog.job.topology.StreamOutputs;
 import io.toplog.job.topology.Topology;
 import java.net.InetSocketAddress;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -131,13 +132,14 @@ final class StreamingRun {
     private void supervise(Plan granted, StateFolder state, @Nullable MetricsServer metrics, StopRequests stop)
             throws Exception {
         Duration pause = Duration.ofSeconds(1);
-        while (!stop.first.isDone()) {
+        for (boolean again = false; !stop.first.isDone(); again = true) {
             long began = System.nanoTime();
             try {
                 runOnce(granted, state.nextStart(), metrics, stop);
                 return;
-            } catch (ExecutionException failure) {
-                if (Failures.isPermanent(failure)) {
+            } catch (ExecutionException | FileSystemException failure) {
+                // The full disk that failed a checkpoint may have no room for the next start's folder either.
+                if (failure instanceof FileSystemException ? !again : Failures.isPermanent(failure)) {
                     throw failure;
                 }
                 boolean ranWell = System.nanoTime() - began > 2 * LONGEST_PAUSE.toNanos();
