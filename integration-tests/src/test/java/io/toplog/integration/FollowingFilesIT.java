@@ -89,19 +89,22 @@ final class FollowingFilesIT {
                 "--output",
                 "json",
                 "--config",
-                Files.writeString(folder.resolve("job.yaml"), LISTS)));
+                Files.writeString(folder.resolve("job.yaml"), "source: {files: site*}\n" + LISTS)));
         for (int site = 0; site < 2_000; site++) {
-            write("site" + site + ".log", 0, "192.0.2.1");
-            arguments.add(folder.resolve("site" + site + ".log"));
+            write("site" + site + ".log", 0, site == 0 ? "192.0.2.3" : "192.0.2.1");
         }
+        Files.writeString(folder.resolve("site0.log"), "no event\n", APPEND);
         try (Toplog.Running running =
                 Toplog.command(arguments.toArray()).env("JAVA_OPTS", "-Xmx192m").start()) {
+            running.await("read", () -> running.stderr().contains("are being rejected"));
+            // The hit's name and offset now lead to another line.
+            Files.move(folder.resolve("site0.log"), folder.resolve("site0.log.1"));
             write("site0.log", 10, "192.0.2.2");
             running.awaitStdout(text -> text.contains("\"total\":2000") && text.contains("firing"));
             Toplog.Outcome outcome = running.terminate().succeeded();
 
             assertThat(outcome.stderr()).contains("--follow only tries the rules");
-            assertThat(outcome.stdout()).contains("\"_source\":{\"ip\":\"192.0.2.1\"}");
+            assertThat(outcome.stdout()).contains("\"_source\":{\"ip\":\"192.0.2.3\"}");
             assertThat(outcome.json().stream()
                             .filter(line -> line.has("total"))
                             .map(result -> result.get("total") + (result.has("partial") ? " partial" : "")))

@@ -60,7 +60,7 @@ public record FileMark(long size, long ends) implements Serializable {
         if (unmoved.isPresent() || size == 0) {
             return unmoved;
         }
-        Path place = Files.exists(named) ? named.toRealPath() : named;
+        Path place = Files.isRegularFile(named) ? named.toRealPath() : named;
         try (DirectoryStream<Path> folder =
                 Files.newDirectoryStream(Objects.requireNonNull(place.getParent()), Files::isRegularFile)) {
             for (Path path : folder) {

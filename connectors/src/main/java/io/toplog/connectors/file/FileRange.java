@@ -59,7 +59,7 @@ public record FileRange(String path, String origin, Medium medium, long start, l
             return new FileRange(path, path, Medium.PIPE, 0, Long.MAX_VALUE, 0, FileMark.NONE);
         }
         Path file = Path.of(path).toAbsolutePath();
-        if (!Files.exists(file)) {
+        if (!Files.isRegularFile(file) && !Files.exists(file)) {
             throw InputText.failure(path, "no such file");
         }
         if (Files.isDirectory(file)) {

@@ -132,7 +132,7 @@ public final class FileLog extends ParsedLog {
     private Map<Object, FileRange> present() throws IOException {
         Map<Object, FileRange> files = new LinkedHashMap<>();
         for (FileRange file : named) {
-            if (Files.exists(Path.of(file.path()))) {
+            if (Files.isRegularFile(Path.of(file.path()))) {
                 files.putIfAbsent(
                         key(Path.of(file.path())), FileRange.whole(file.path()).copyOf(file.origin()));
             }

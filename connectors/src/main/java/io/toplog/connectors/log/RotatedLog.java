@@ -188,7 +188,7 @@ final class RotatedLog {
                 return Optional.of(new Version(listed, file, new String(text.readNBytes(HEAD_BYTES), ISO_8859_1)));
             }
         } catch (IOException | StopException e) {
-            if (named.contains(listed.path) && Files.exists(listed.path) && !hasPlainTwin(listed.path)) {
+            if (named.contains(listed.path) && Files.isRegularFile(listed.path) && !hasPlainTwin(listed.path)) {
                 throw e instanceof StopException stop
                         ? stop
                         : StopException.of("cannot read " + listed.path + ": " + e.getMessage(), e);
@@ -200,6 +200,6 @@ final class RotatedLog {
     /** Then it is still being packed. */
     private static boolean hasPlainTwin(Path archive) {
         String plain = archive.toString().replaceFirst("\\.(gz|zst)$", "");
-        return !plain.equals(archive.toString()) && Files.exists(Path.of(plain));
+        return !plain.equals(archive.toString()) && Files.isRegularFile(Path.of(plain));
     }
 }

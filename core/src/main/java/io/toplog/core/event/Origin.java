@@ -16,7 +16,7 @@ public sealed interface Origin extends Serializable {
 
         /** One of the contents that a followed file has in turn. Its {@code path} then holds both. */
         public static File of(String name, String edition) {
-            return new File(name + BEFORE_EDITION + edition);
+            return new File(edition.isEmpty() ? name : name + BEFORE_EDITION + edition);
         }
 
         /** The path as people know it. */

@@ -152,8 +152,11 @@ public final class ResultJson {
         if (hit.origin() instanceof Origin.Partition partition) {
             json.writeStringField("topic", partition.topic());
             json.writeNumberField("partition", partition.partition());
-        } else {
-            json.writeStringField("file", ((Origin.File) hit.origin()).name());
+        } else if (hit.origin() instanceof Origin.File file) {
+            json.writeStringField("file", file.name());
+            if (!file.edition().isEmpty()) {
+                json.writeStringField("edition", file.edition());
+            }
         }
         json.writeNumberField("offset", hit.offset());
         json.writeEndObject();

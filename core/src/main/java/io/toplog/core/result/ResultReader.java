@@ -209,6 +209,7 @@ public final class ResultReader {
     private Hit hit() throws IOException {
         long time = EventBatch.NO_TIME;
         String name = "";
+        String edition = "";
         int partition = -1;
         long offset = 0;
         Double sort = null;
@@ -220,6 +221,7 @@ public final class ResultReader {
                     while (nextField()) {
                         switch (json.currentName()) {
                             case "file", "topic" -> name = json.getText();
+                            case "edition" -> edition = json.getText();
                             case "partition" -> partition = json.getIntValue();
                             case "offset" -> offset = json.getLongValue();
                             default -> json.skipChildren();
@@ -235,7 +237,7 @@ public final class ResultReader {
                 default -> json.skipChildren();
             }
         }
-        Origin origin = partition < 0 ? new Origin.File(name) : new Origin.Partition(name, partition);
+        Origin origin = partition < 0 ? Origin.File.of(name, edition) : new Origin.Partition(name, partition);
         return new Hit(time, origin, offset, sort, source);
     }
 

@@ -2,6 +2,7 @@ package io.toplog.connectors.file.follow;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -36,11 +37,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Matching {
 
+    /** Lines may be written for so long after a copy was, before the truncation. */
+    private static final long COPYING_NANOS = Duration.ofMinutes(10).toNanos();
+
     /** The file of each position that has one. */
     final Map<Position, ListedFile> continued = new LinkedHashMap<>();
 
     final List<ListedFile> fresh = new ArrayList<>();
 
+    private final Set<Path> livePaths = new HashSet<>();
     /** By name, the logs that have a live file. */
     private final Map<String, Set<Path>> homes = new HashMap<>();
     /** The files that have changed since a position had them, or that none had. */
@@ -53,6 +58,9 @@ final class Matching {
         positions.forEach(
                 position -> byStamp.merge(position.stamp, position, (one, other) -> one.goneSince == 0 ? one : other));
         for (ListedFile file : files) {
+            if (!file.isRotated()) {
+                livePaths.add(file.path());
+            }
             Position owner = byStamp.get(file.stamp());
             if (owner != null) {
                 unchanged.put(file, owner);
@@ -138,7 +146,7 @@ final class Matching {
         }
         // The names spare unpacking an archive again and again while it grows.
         String name = suspect.path().toString();
-        if (suspect.isPacked() && (name.equals(other.path() + ".gz") || name.equals(other.path() + ".zst"))) {
+        if (name.equals(other.path() + ".gz") || name.equals(other.path() + ".zst")) {
             return true;
         }
         Optional<LineMark> end = suspect.end();
@@ -175,7 +183,7 @@ final class Matching {
         }
     }
 
-    private static @Nullable ListedFile successor(Position position, List<ListedFile> candidates) throws IOException {
+    private @Nullable ListedFile successor(Position position, List<ListedFile> candidates) throws IOException {
         LineMark last = position.last;
         ListedFile shorter = null;
         for (ListedFile file : candidates) {
@@ -190,12 +198,27 @@ final class Matching {
                 if (fit == LineMark.Fit.THAT_LINE) {
                     return file;
                 } else if (fit == LineMark.Fit.LESS
-                        && file.isRotated()
-                        && file.head().size() > 0) {
+                        && mayBeShortCopy(position, file)
+                        && (shorter == null
+                                || file.stamp().modifiedNanos()
+                                        < shorter.stamp().modifiedNanos())) {
                     shorter = file;
                 }
             }
         }
         return shorter;
+    }
+
+    /** Files may be alike for longer than a head, so a short one needs more to speak for it: that it came of a truncation. */
+    private boolean mayBeShortCopy(Position position, ListedFile file) throws IOException {
+        if (!file.isRotated() || file.head().size() == 0) {
+            return false;
+        }
+        if (position.endOfCopy != null) {
+            return file.fit(position.endOfCopy) == LineMark.Fit.THAT_LINE;
+        }
+        return !file.head().isFull()
+                || (livePaths.contains(position.path)
+                        && file.stamp().modifiedNanos() >= position.stamp.modifiedNanos() - COPYING_NANOS);
     }
 }

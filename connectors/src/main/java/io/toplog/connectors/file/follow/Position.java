@@ -29,6 +29,9 @@ final class Position {
     /** Absent until a line has been read. */
     @Nullable
     LineMark last;
+    /** The last line of its file, if that is a copy which ends before {@link #last}. */
+    @Nullable
+    LineMark endOfCopy;
     /** When it was found to have no file, or else 0. */
     long goneSince;
     /** The times of its last events, while the watermark has yet to pass them. */
@@ -59,7 +62,8 @@ final class Position {
         out.writeUTF(read.name());
         writeLongs(List.of(stamp.size(), stamp.modifiedNanos(), goneSince), out);
         writeLongs(head.hashes(), out);
-        writeLongs(last == null ? List.of() : List.of(last.start(), (long) last.length(), last.hash()), out);
+        writeMark(last, out);
+        writeMark(endOfCopy, out);
         writeLongs(recentTimes, out);
     }
 
@@ -72,9 +76,8 @@ final class Position {
                 new Position(path, new Stamp(inode, numbers.get(0), numbers.get(1)), new Head(readLongs(in)));
         position.read = read;
         position.goneSince = numbers.get(2);
-        List<Long> last = readLongs(in);
-        position.last =
-                last.isEmpty() ? null : new LineMark(last.get(0), last.get(1).intValue(), last.get(2));
+        position.last = readMark(in);
+        position.endOfCopy = readMark(in);
         position.recentTimes = readLongs(in);
         return position;
     }
@@ -92,5 +95,14 @@ final class Position {
             numbers.add(in.readLong());
         }
         return List.copyOf(numbers);
+    }
+
+    private static void writeMark(@Nullable LineMark mark, DataOutput out) throws IOException {
+        writeLongs(mark == null ? List.of() : List.of(mark.start(), (long) mark.length(), mark.hash()), out);
+    }
+
+    private static @Nullable LineMark readMark(DataInput in) throws IOException {
+        List<Long> mark = readLongs(in);
+        return mark.isEmpty() ? null : new LineMark(mark.get(0), mark.get(1).intValue(), mark.get(2));
     }
 }

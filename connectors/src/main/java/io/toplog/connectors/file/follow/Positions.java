@@ -195,6 +195,7 @@ final class Positions implements Closeable {
             boolean whole = file.fit(last) == LineMark.Fit.THAT_LINE;
             position.read = whole ? Position.Read.IN_PART : Position.Read.ALL;
             position.head = whole ? file.head() : position.head;
+            position.endOfCopy = whole ? null : file.end().orElse(null);
         }
         position.file = file;
         position.path = file.path();
