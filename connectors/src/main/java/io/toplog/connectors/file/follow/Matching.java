@@ -146,7 +146,7 @@ final class Matching {
         }
         // The names spare unpacking an archive again and again while it grows.
         String name = suspect.path().toString();
-        if (name.equals(other.path() + ".gz") || name.equals(other.path() + ".zst")) {
+        if (!other.hasLeft() && (name.equals(other.path() + ".gz") || name.equals(other.path() + ".zst"))) {
             return true;
         }
         Optional<LineMark> end = suspect.end();

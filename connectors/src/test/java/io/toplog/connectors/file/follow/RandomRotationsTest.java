@@ -45,8 +45,10 @@ final class RandomRotationsTest {
     private boolean csv;
     private int lookOneIn;
 
+    /** The further ones have files that begin alike for long, and an archive of one byte. */
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("toplog.seeds", 40));
+        return IntStream.concat(
+                IntStream.range(0, Integer.getInteger("toplog.seeds", 25)), IntStream.of(64, 66, 86, 151, 244, 264));
     }
 
     @ParameterizedTest
