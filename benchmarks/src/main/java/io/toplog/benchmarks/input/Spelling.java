@@ -21,6 +21,14 @@ public enum Spelling {
                     .replace(
                             "\"ip\":\"" + request.ip(),
                             "\"ip\":\"10.0.0.7\",\"xff\":\"" + request.ip() + ", 10.1.2.3")),
+    /** Each of the seven agents in 7,143 versions, of which a client keeps to one. */
+    AGENTS(
+            "",
+            request -> request.json()
+                    .replace(
+                            request.userAgent(),
+                            request.userAgent() + " r"
+                                    + Math.floorMod(request.ip().hashCode(), 7_143))),
     ACCESS("", Request::accessLog),
     /** For requests of a {@link RecordedLog}. */
     RECORDED("", RecordedLog::line),

@@ -10,7 +10,9 @@ import io.toplog.benchmarks.contender.Contender;
 import io.toplog.benchmarks.contender.Streaming;
 import io.toplog.benchmarks.contender.Task;
 import io.toplog.benchmarks.input.CountryDatabase;
+import io.toplog.benchmarks.input.Input;
 import io.toplog.benchmarks.input.Input.Packing;
+import io.toplog.benchmarks.input.RangeList;
 import io.toplog.benchmarks.input.Spelling;
 import io.toplog.benchmarks.row.Row;
 import io.toplog.benchmarks.row.Row.Race;
@@ -69,6 +71,7 @@ final class FeatureRows extends RowFamily {
                         "{user_agent: {field: user_agent, property: os}}",
                         "CASE WHEN user_agent LIKE '%Windows%' THEN 'Windows' WHEN user_agent LIKE '%Macintosh%' THEN 'Mac OS X' WHEN user_agent LIKE '%Android%' THEN 'Android' WHEN user_agent LIKE '%Linux%' THEN 'Linux' WHEN user_agent LIKE '%iOS%' THEN 'iOS' ELSE 'Other' END",
                         0.6),
+                bots(),
                 feature("filter", "A filter of three conditions", filtered),
                 filter(
                         "wildcard",
@@ -96,6 +99,7 @@ final class FeatureRows extends RowFamily {
                 feature("nested-topk", "A nested `topk`", PLAIN.with(CheckedMeasure.TOP_HOSTS)),
                 feature("top-hits", "`top_hits` under each bucket", PLAIN.with(CheckedMeasure.TOP_HITS)),
                 rules(),
+                except(),
                 feature("approximate", "`accuracy: approximate`", PLAIN.ranked(Top.Ranking.APPROXIMATE)));
     }
 
@@ -170,6 +174,34 @@ final class FeatureRows extends RowFamily {
                         .formatted(rule, Top.name(0), 1_000 << rule))
                 .collect(Collectors.joining("", "alerts:\n", ""));
         return feature("rules", "Ten alert rules", Task.of(medium, PLAIN).with(yaml), Score.EVENTS, 0.95);
+    }
+
+    /** Dozens of keys fire, and every key that is over the threshold is looked up. */
+    private Race except() {
+        String yaml = """
+                ranges: {many: {file: '%s'}}
+                alerts: {flood: {aggregation: %s, when: {count: {gte: 1000}}, except: ['@many']}}
+                """.formatted(RangeList.file(), Top.name(0));
+        return feature(
+                "except",
+                "A rule with 100,000 ranges in `except`",
+                Task.of(medium, PLAIN).with(yaml),
+                Score.EVENTS,
+                0.8);
+    }
+
+    private Race bots() {
+        Input input = medium.spelled(Spelling.AGENTS);
+        String name =
+                "CASE WHEN user_agent LIKE '%ExampleBot%' THEN 'Other' WHEN user_agent LIKE 'okhttp%' THEN 'okhttp' END";
+        Top bots = Top.by(SqlKey.derived("made", name)).where("{exists: {field: made}}", name + " IS NOT NULL");
+        return new Race(
+                "bot",
+                "Derived field: `bot`, of 50,000 agents",
+                Streaming.of("bot", Task.of(input, bots).with("fields: {made: {bot: {field: user_agent}}}")),
+                Streaming.of("plain list", Task.of(input, PLAIN)),
+                Score.EVENTS,
+                0.8);
     }
 
     private Race ranking(String name, String work, Top list, double target) {

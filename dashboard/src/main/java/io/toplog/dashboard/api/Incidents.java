@@ -177,6 +177,7 @@ public final class Incidents {
             writeTime("until", ban.until(), json);
         });
         if (!decisions.isEmpty()) {
+            json.writeNumberField("decision_count", decisions.size());
             JsonFields.array("decisions", decisions.stream().limit(MOST_TOLD).toList(), json, one -> one.write(json));
         }
         json.writeEndObject();

@@ -179,6 +179,7 @@ const actions = {
   alerts: toggleAlerts,
   close: (button) => button.closest("dialog").close(),
   copy: withRecords(copyRecords),
+  copyCommand: (button) => copy(button.dataset.command, button.dataset.command),
   copyKey: () => copy(keyText(state.shown.reply.selected.key), "the key"),
   copyLink: () => state.shown && copy(linkToShare(state.shown.reply), "a link to this time"),
   custom: () => askForRange(state.shown?.reply.window_start ?? Date.now() - HOUR, state.shown?.reply.window_end ?? Date.now(), state.job),

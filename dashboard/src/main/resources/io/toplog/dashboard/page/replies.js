@@ -1,7 +1,7 @@
 // Turns the JSON of a reply into what the views take.
 
 /** The fields that hold times, which the page takes as milliseconds since the epoch. */
-const TIME = /^(now|from|to|since|until|window_(start|end)|\w+_(at|from|since|until))$/;
+const TIME = /^(now|at|from|to|since|until|window_(start|end)|\w+_(at|from|since|until))$/;
 
 /** Events' own fields and sub-aggregations, which users name, may have such names too. They lie in these. */
 const FOREIGN = new Set(["buckets", "bucket", "hits", "parents"]);

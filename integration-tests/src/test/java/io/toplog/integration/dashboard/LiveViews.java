@@ -125,6 +125,12 @@ abstract class LiveViews {
         browser.awaitTexts("#title", SCRAPER + " firing banned");
         browser.awaitTexts("#chart rect.alert, #chart rect.ban", "", "");
         browser.awaitPart("#cards", "Bans", "sent 3,000");
+        for (String command :
+                List.of("ban %s --for 4h", "unban %s --allow-for 1d", "silence scrapers --key=%s --for 2h")) {
+            String whole = "toplog " + command.formatted(SCRAPER) + " --config job.yaml";
+            browser.find("[data-command='" + whole + "']").click();
+            browser.awaitTexts("#toast", "Copied " + whole);
+        }
     }
 
     @Test

@@ -28,6 +28,8 @@ export function measures(list) {
           (reply) => !reply.exact,
           percent,
         ));
+      case "ratio":
+        return [of(agg.name, "the share of events that pass its filter, from 0 to 1", (reply) => reply.value, () => false)];
       case "cardinality":
         return [of(agg.name, `distinct values of ${agg.field}`, (reply) => reply.value, (reply) => reply.value > COUNTED_EXACTLY)];
       default:

@@ -1,4 +1,4 @@
-// The alerts that fire now or fired in the charted time, and the bans that hold now.
+// The alerts that fire now or fired in the charted time, the bans that hold now, and what people have decided.
 
 import { OVERVIEW, currentView, linkTo, linkToKey } from "../address.js";
 import { element, mark } from "../dom.js";
@@ -7,6 +7,7 @@ import { keyId, keyLabel } from "../text/keys.js";
 import { count, measure, plural } from "../text/numbers.js";
 import { lately, span } from "../text/times.js";
 import { grid, sheetCard } from "./cards.js";
+import { silenceCommand, unbanCommand } from "./commands.js";
 
 /** So that a flood of alerts does not push the lists off the screen. */
 const ROWS_AT_FIRST = 4;
@@ -29,8 +30,32 @@ function subject({ aggregation, key, left_out: leftOut }) {
   return aggregation ? element("a", { href: linkToKey(aggregation, key) }, keyLabel(key)) : keyLabel(key);
 }
 
+function state({ firing, displaced }) {
+  return firing ? mark("bad", "firing") : displaced ? mark("warning", "displaced", "It gave its place to a larger key, and may still be over the threshold") : mark("", "resolved");
+}
+
+const COPY = "Copies the command";
+
+function decisionText({ decision, alert, until }) {
+  return decision === "silence" ? `${alert} silenced` : decision === "ban" ? "banned" : until ? "allowed" : "unbanned";
+}
+
+function decisionsSheet(rows, now) {
+  return {
+    rows,
+    id: (row) => `${row.decision} ${row.alert} ${keyId(row.key ?? [])} ${row.at}`,
+    columns: [
+      { title: "Key", kind: "subject", cell: (row) => [row.key === undefined ? "Every key" : keyLabel(row.key), " ", mark("", decisionText(row))] },
+      { title: "By", kind: "unbroken", cell: (row) => keyLabel(row.by) },
+      { title: "Reason", cell: (row) => row.reason !== "" && keyLabel(row.reason) },
+      { title: "When", kind: "quiet unbroken", cell: (row) => (row.until ? span(row.at, row.until) : lately(row.at, now)) },
+    ],
+  };
+}
+
 export function alertCards({ alerts, now }) {
-  if (!alerts || alerts.episodes.length + alerts.bans.length === 0) {
+  const decisions = alerts?.decisions ?? [];
+  if (!alerts || alerts.episodes.length + alerts.bans.length + decisions.length === 0) {
     return null;
   }
   const when = ({ firing, since, until }) => (until ? span(since, until) : `${firing ? "since" : "from"} ${lately(since, now)}`);
@@ -38,11 +63,12 @@ export function alertCards({ alerts, now }) {
     rows: alerts.episodes,
     id: (row) => `${row.alert} ${keyId(row.key)} ${row.since}`,
     columns: [
-      { title: "Key", kind: "subject", cell: (row) => [subject(row), " ", row.firing ? mark("bad", "firing") : mark("", "resolved")] },
+      { title: "Key", kind: "subject", cell: (row) => [subject(row), " ", state(row)] },
       { title: "Alert", kind: "unbroken", cell: (row) => row.alert },
       { title: "List", kind: "unbroken", cell: (row) => row.aggregation && element("a", { href: linkToList(row.aggregation) }, row.aggregation) },
       { title: "Value", kind: "number", hint: "The least that the key had, when it was last seen over the threshold", cell: (row) => measure(row.value, "floor") },
       { title: "When", kind: "quiet unbroken", cell: when },
+      { title: "", hint: COPY, cell: (row) => row.firing && !row.left_out && silenceCommand(row) },
     ],
   };
   const bans = {
@@ -52,11 +78,13 @@ export function alertCards({ alerts, now }) {
       { title: "Address", kind: "subject", cell: (row) => element("a", { href: linkTo({ ...OVERVIEW, q: row.range }) }, keyLabel(row.range)) },
       { title: "Alert", kind: "unbroken", cell: (row) => row.alert },
       { title: "Until", kind: "quiet unbroken", cell: (row) => lately(row.until, now) },
+      { title: "", hint: COPY, cell: (row) => unbanCommand(row.range) },
     ],
   };
   const unfiltered = currentView().filter ? "; filters do not narrow these" : "";
   return grid("incidents", [
     episodes.rows.length > 0 && sheetCard("alerts", "Alerts", `${count(alerts.firing_count)} firing now${unfiltered}`, folded(episodes, alerts.episode_count)),
     bans.rows.length > 0 && sheetCard("bans", "Bans", `${count(alerts.ban_count)} in force now${unfiltered}`, folded(bans, alerts.ban_count)),
+    decisions.length > 0 && sheetCard("decisions", "Decided by hand", "in force now", folded(decisionsSheet(decisions, now), alerts.decision_count)),
   ]);
 }

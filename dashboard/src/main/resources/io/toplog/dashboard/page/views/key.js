@@ -19,9 +19,10 @@ import { bounds, count, share } from "../text/numbers.js";
 import { iso, spanOf } from "../text/times.js";
 import { alertCards } from "./alerts.js";
 import { absence, card, footnotes, sheetCard } from "./cards.js";
+import { banCommand } from "./commands.js";
 import { figure, keyChangeFigure, peakFigure, totalFigure } from "./figures.js";
 
-export function keyView({ list, reply }) {
+export function keyView({ list, reply }, job) {
   const { key, around = [] } = reply.selected;
   return {
     name: `${keyText(key)} · ${listTitle(list)}`,
@@ -30,6 +31,7 @@ export function keyView({ list, reply }) {
       element("a", { id: "back", class: "link", href: linkTo({ key: null, sort: null }) }, `← ${listTitle(list)}`),
       ownKeyActions(list, key),
       element("button", { class: "link", "data-action": "copyKey" }, "Copy key"),
+      !job.files_alone && banCommand("Copy ban command", key),
       link(linkTo({ ...OVERVIEW, q: keyText(key) }), "Find in every list"),
       around.slice(0, 1).map((network) => link(linkToKey(list.name, network), `Up to ${network}`)),
     ],
