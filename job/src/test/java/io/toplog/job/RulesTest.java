@@ -80,6 +80,17 @@ class RulesTest {
     }
 
     @Test
+    void aBotnetThatIsListedAsItsPartsFiresAsOne() throws IOException {
+        log(400, index -> (20 + index % 80) + "." + index / 80 + ".0.1");
+        log(1_600, index -> "198.18." + (16 + index % 16) + "." + index / 16);
+
+        assertThat(transitions("""
+        aggs: {nets: {networks: {field: ip}}}
+        alerts: {botnet: {aggregation: nets, when: {count: {gte: 1000}}, ban: 1h}}
+        """)).containsExactly("198.18.16.0/20 firing 1600");
+    }
+
+    @Test
     void aRatioRanksAndFires() throws IOException {
         log(0, 180, index -> "192.0.2.1", "big", 200, BROWSER);
         log(0, 6, index -> "192.0.2.1", "big", 503, BROWSER);

@@ -12,16 +12,19 @@ import io.toplog.core.key.Key;
 import io.toplog.core.result.Body;
 import io.toplog.core.select.Selector;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
- * One rule on one window of a list of networks. It judges what the list shows: each network without the listed ones inside
- * it. That can fall as events come, so only a whole window says anything.
+ * One rule on one window of a list of networks. It judges what the list shows: each network without the listed addresses
+ * and the firing networks inside it. That can fall as events come, so only a whole window says anything.
  *
  * <p>A network's ban hits all its addresses. So excepted addresses do not count towards it, and where one part of it has
  * nearly all its events, that part is judged in its place.
@@ -46,8 +49,7 @@ final class NetworkVerdicts implements Verdicts {
                 && (rows.floor() == 0
                         || rows.floor() < requireNonNull(rule.topk().minShare()) * (double) rows.total());
         List<Body.Bucket> found = complete
-                ? Publisher.rank(rows, rule.topk(), rule.topk().size(), selector)
-                        .buckets()
+                ? Publisher.rank(rows, rule.topk(), rows.size(), selector).buckets()
                 : List.of();
         for (Body.Bucket bucket : found) {
             listed.add(bucket.key().first());
@@ -60,21 +62,53 @@ final class NetworkVerdicts implements Verdicts {
                         .add(row);
             }
         }
-        found.forEach(this::judge);
+        judgeOutwards(found);
     }
 
-    private void judge(Body.Bucket bucket) {
-        String key = bucket.key().first();
-        long least = hasExcepted(key) ? ofParts(key) : bucket.ranked();
+    /** A large botnet is listed as its parts, of which none may be over. So those that are not count for the network around them. */
+    private void judgeOutwards(List<Body.Bucket> found) {
+        Map<String, Body.Bucket> buckets = new HashMap<>();
+        found.forEach(bucket -> buckets.put(bucket.key().first(), bucket));
+        NavigableSet<String> left = new TreeSet<>(
+                Comparator.comparing((String key) -> -NetworkKeys.around(key).size())
+                        .thenComparing(Comparator.naturalOrder()));
+        left.addAll(buckets.keySet());
+        Set<String> joined = new HashSet<>();
+        for (String key = left.pollFirst(); key != null; key = left.pollFirst()) {
+            Body.Bucket bucket = buckets.get(key);
+            boolean asListed = bucket != null && !joined.contains(key);
+            int row = rows.find(key.getBytes(UTF_8));
+            long least = Math.max(ofParts(key), bucket == null || hasExcepted(key) ? 0 : bucket.ranked());
+            long most = bucket != null && asListed
+                    ? bucket.ranked() + bucket.maxError()
+                    : row == rows.size() ? rows.total() : rows.count(row) + rows.error(row);
+            if (judge(key, least, most, row == rows.size() || rows.floor() + rows.error(row) > 0)
+                    || !key.contains("/")) {
+                listed.add(key);
+            } else {
+                listed.remove(key);
+                NetworkKeys.around(key).stream().limit(1).forEach(outer -> {
+                    left.add(outer);
+                    joined.add(outer);
+                });
+            }
+        }
+    }
+
+    /** Whether it, or its main part, is over. */
+    private boolean judge(String network, long amount, long most, boolean inexact) {
+        String key = network;
+        long least = amount;
         for (OptionalInt part = mainPart(key, least); part.isPresent(); part = mainPart(key, least)) {
             key = key(part.getAsInt());
             least = own(part.getAsInt());
         }
         if (passes(least)) {
             over.merge(Key.of(key), value(rule.when().get(0), least), Math::max);
-        } else if (passes(bucket.ranked() + bucket.maxError()) && rows.floor() + bucket.maxError() > 0) {
+        } else if (inexact && passes(most)) {
             doubtful.add(Key.of(key));
         }
+        return passes(least);
     }
 
     private OptionalInt mainPart(String network, long amount) {
@@ -84,7 +118,7 @@ final class NetworkVerdicts implements Verdicts {
                 .findFirst();
     }
 
-    /** What a row certainly has beyond the addresses that are listed by themselves, or excepted. */
+    /** What a row certainly has beyond the addresses that are listed by themselves or excepted, and the networks that are over. */
     private long own(int row) {
         String key = key(row);
         return listed.contains(key)
