@@ -3,8 +3,14 @@ package io.toplog.integration;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.toplog.config.Job;
+import io.toplog.config.Options;
+import io.toplog.config.read.JobFile;
 import io.toplog.integration.harness.Toplog;
+import io.toplog.job.embedded.SavedState;
+import io.toplog.job.embedded.StateFolder;
 import io.toplog.sandbox.process.Child;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -79,6 +86,12 @@ final class FollowingFilesIT {
                 .containsExactly("192.0.2.1", "192.0.2.2");
         assertThat(Toplog.inThisJvm("check", "--config", job).succeeded().stdout())
                 .contains("192.0.2.2");
+
+        Path state = folder.resolve("store/toplog/state");
+        Job ofKafka = JobFile.parse("source: {kafka: {topics: a}}\n" + LISTS, Options.forKafka(Map.of()));
+        assertThatThrownBy(
+                        () -> SavedState.requireSource(StateFolder.newest(state).orElseThrow(), state, ofKafka))
+                .hasMessageContaining("a job that read files");
     }
 
     @Test

@@ -37,7 +37,6 @@ final class MainTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --config=job --follow                  | --follow is for files
             log --follow --write                   | --follow goes with neither
             log --follow --to=now                  | --follow goes with neither
             log --follow -Da=b                     | --follow goes with neither
@@ -52,8 +51,8 @@ final class MainTest {
             log --add                              | --add and --replace go with --write
             log --replace                          | --add and --replace go with --write
 
-            log --state=here                       | --state is for following Kafka
-            --config=job --to=now --metrics-port=1 | --metrics-port is for following Kafka
+            log --state=here                       | --state is for following a job
+            --config=job --to=now --metrics-port=1 | --metrics-port is for following a job
             --config=job --metrics-host=127.0.0.1  | --metrics-host goes with --metrics-port
             --config=job --metrics-port=70000      | --metrics-port goes from 0 to 65535
             """)
@@ -213,6 +212,7 @@ final class MainTest {
                 "2 | --from needs --to | run --config JOB --from now-1h",
                 "2 | in the job file | run LOG --config JOB --size 3",
                 "2 | has no source | run --config JOB",
+                "2 | --follow is for files | run --config JOB --follow",
                 "2 | needs a job file with sink | run LOG --write",
                 "2 | no such file | run LOG --config absent.yaml",
                 "1 | absent.log | run absent.log"
