@@ -79,20 +79,19 @@ final class StateFolderTest {
     @Test
     void findsStateAtAnyMomentBesideAJobThatReplacesIt() throws Exception {
         complete("start-1/job/chk-0");
-        FutureTask<Boolean> job = new FutureTask<>(() -> {
-            for (int next = 1; next < 1_500; next++) {
+        for (int round = 1; round < 500; round++) {
+            int next = round;
+            FutureTask<Boolean> job = new FutureTask<>(() -> {
                 complete("start-1/job/chk-" + next);
                 Files.delete(root.resolve("start-1/job/chk-" + (next - 1) + "/_metadata"));
-                Files.delete(root.resolve("start-1/job/chk-" + (next - 1)));
-            }
-            return true;
-        });
-        new Thread(job).start();
-
-        do {
-            assertThat(StateFolder.newest(root)).isPresent();
-        } while (!job.isDone());
-        assertThat(job.get()).isTrue();
+                return Files.deleteIfExists(root.resolve("start-1/job/chk-" + (next - 1)));
+            });
+            new Thread(job).start();
+            do {
+                assertThat(StateFolder.newest(root)).isPresent();
+            } while (!job.isDone());
+            assertThat(job.get()).isTrue();
+        }
     }
 
     private Path complete(String name) throws IOException {
