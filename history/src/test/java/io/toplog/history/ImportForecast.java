@@ -74,6 +74,12 @@ final class ImportForecast {
     private void forecast(SimulatedList list) {
         if (flag == Flag.REPLACE) {
             replace(list);
+            if (world.mayCover(world.other, list)
+                    .within(blurred(LoggedEvent.watched(lines())))
+                    .hasAny()) {
+                mayRefuse = true;
+                clues.add("several sets");
+            }
         }
         List<ImportShare> staying = world.importsOf(list).stream()
                 .filter(share -> !isReplaced(share))

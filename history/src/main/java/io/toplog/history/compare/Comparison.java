@@ -158,8 +158,12 @@ public final class Comparison {
                 && !before.isPartial();
     }
 
+    /** Whether the counts are of unlike parts of their periods. */
     public boolean isByRate() {
-        return isPossible() && now.covered() != before.covered();
+        return isPossible()
+                && !now.counted()
+                        .equals(before.counted()
+                                .movedBy(now.time().start() - before.time().start()));
     }
 
     /** Ranks by the least that a key can have moved, and leaves out those that certainly did not. */
@@ -210,7 +214,8 @@ public final class Comparison {
         note("this period", now, notes);
         note("the earlier period", before, notes);
         if (isByRate()) {
-            notes.add("compared by rate, as " + seconds(now) + " are covered now and " + seconds(before) + " before");
+            notes.add("compared by rate, as " + seconds(now) + " are covered now and "
+                    + (now.covered() == before.covered() ? "other " : "") + seconds(before) + " before");
         } else if (isPossible() && now.covered() < now.time().length()) {
             notes.add("only the " + seconds(now) + " that both periods cover are compared");
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.core.count.Summary;
 import io.toplog.core.event.Decimals;
 import io.toplog.core.time.Interval;
+import io.toplog.core.time.Spans;
 import io.toplog.history.read.Amount;
 import io.toplog.history.read.Marks;
 import java.io.IOException;
@@ -13,9 +14,9 @@ import java.util.Set;
 /**
  * One side of a comparison.
  *
- * @param covered how much of the time the counts speak for, in milliseconds
+ * @param counted the part of the time that the counts speak for
  */
-public record Period(Interval time, long covered, Summary counts, Set<Flaw> flaws) {
+public record Period(Interval time, Spans counted, Summary counts, Set<Flaw> flaws) {
 
     /** Why a period is not covered whole. */
     public enum Flaw {
@@ -31,6 +32,11 @@ public record Period(Interval time, long covered, Summary counts, Set<Flaw> flaw
         }
     }
 
+    /** In milliseconds. */
+    public long covered() {
+        return counted.length();
+    }
+
     public boolean isPartial() {
         return flaws.contains(Flaw.PARTIAL) || flaws.contains(Flaw.PARTIAL_LEFT_OUT);
     }
@@ -42,7 +48,7 @@ public record Period(Interval time, long covered, Summary counts, Set<Flaw> flaw
     /** Fills a JSON object that is open. */
     public void write(JsonGenerator json) throws IOException {
         new Marks(time, flaws.contains(Flaw.LIVE), isPartial(), false).write(json);
-        Amount.writeNumber("covered_seconds", BigDecimal.valueOf(covered, 3), json);
+        Amount.writeNumber("covered_seconds", BigDecimal.valueOf(covered(), 3), json);
         Amount.writeNumber("total", total(), json);
         Amount.writeNumber("unlisted_max", Decimals.shown(counts.floor(), counts.decimals()), json);
     }

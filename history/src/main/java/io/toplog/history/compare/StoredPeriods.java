@@ -67,7 +67,6 @@ public final class StoredPeriods {
         if (sum.partial()) {
             flaws.add(all.onlyPartial() ? Period.Flaw.PARTIAL : Period.Flaw.PARTIAL_LEFT_OUT);
         }
-        return new Period(
-                sum.time(), compared.counted().length(), compared.sum().summary(), flaws);
+        return new Period(sum.time(), compared.counted(), compared.sum().summary(), flaws);
     }
 }

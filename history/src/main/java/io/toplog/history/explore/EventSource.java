@@ -177,7 +177,7 @@ public record EventSource(
         if (thinned.overlaps(time)) {
             flaws.add(Period.Flaw.PARTIAL_LEFT_OUT);
         }
-        return new Period(time, compared.length(), counts, flaws);
+        return new Period(time, compared, counts, flaws);
     }
 
     /** Fills a JSON object that is open. */

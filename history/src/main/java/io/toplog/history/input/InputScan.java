@@ -165,10 +165,17 @@ final class InputScan {
         }
     }
 
-    /** The time of the last event of what it has grown from; 0 if there is none. */
+    /** The time of the last event before its new lines, if it has grown; otherwise 0. */
     long grownFrom() {
         return found.stream()
-                .filter(part -> part.line() == 0)
+                .filter(part -> part.line() == 0
+                        && (!lines.hasAny()
+                                || part.file()
+                                                .counted()
+                                                .minus(Spans.of(new Interval(
+                                                        0, lines.hull().start())))
+                                                .length()
+                                        == 0))
                 .mapToLong(part -> part.file().until())
                 .max()
                 .orElse(0);

@@ -98,7 +98,7 @@ public final class Holding {
     private void note(Ledger.Replacement replacement, Spans time, Ledger ledger) {
         boolean ofKafka = !isFiles() && replacement.by() == LedgerRun.RunKind.RANGE;
         if (replacement.by() == LedgerRun.RunKind.FILES) {
-            hidden = isFiles() ? hidden : hidden.plus(time);
+            hidden = isFiles() || run.layer() != replacement.layer() ? hidden : hidden.plus(time);
         } else if (run.id() < replacement.at()
                 && time.hasAny()
                 && (replacement.by() == null

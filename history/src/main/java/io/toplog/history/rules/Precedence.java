@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * therefore hides nothing. The winner is partial if a loser may have seen events that it did not.
  *
  * <p><b>A replacement</b> is the one way to a lower count. It takes the windows that lie within its time out of the
- * contest: a range those of earlier runs on the same topics, and an import those of all topics.
+ * contest: a range those of earlier runs on the same topics, and an import those of one set of topics.
  */
 public final class Precedence {
 

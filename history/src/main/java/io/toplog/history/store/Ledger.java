@@ -51,8 +51,9 @@ public final class Ledger {
      * The time, by {@linkplain #key list}, for which the write of this id has taken the place of others.
      *
      * @param by a range or an import; absent in format 2, where it took the place of every earlier run
+     * @param layer that of the topics whose events an import has
      */
-    public record Replacement(long at, Map<String, Spans> replaced, LedgerRun.@Nullable RunKind by) {}
+    public record Replacement(long at, Map<String, Spans> replaced, LedgerRun.@Nullable RunKind by, long layer) {}
 
     /**
      * The stream that last began under the job's name.

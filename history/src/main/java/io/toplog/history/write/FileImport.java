@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -59,6 +60,9 @@ final class FileImport implements BoundedWrite.Planned {
     private final long number;
     private final boolean added;
     private final Undo undo;
+
+    /** That of the topics in whose place it is shown. */
+    private final long hiddenLayer;
 
     /** By list, the time that it covers, and that in which it is shown in the place of topics. */
     private final Map<ListSpec, Spans> seen = new LinkedHashMap<>();
@@ -118,6 +122,11 @@ final class FileImport implements BoundedWrite.Planned {
                 }
             }
         }
+        OptionalLong said = ledger.replacements.stream()
+                .filter(old -> undo.ids().contains(ledger.importOf(old)))
+                .mapToLong(Ledger.Replacement::layer)
+                .findFirst();
+        hiddenLayer = said.isPresent() ? said.getAsLong() : Trespass.soleLayer(storage, ledger, masks);
     }
 
     /** An import is added as a whole or not at all, and so is a file. */
@@ -257,7 +266,7 @@ final class FileImport implements BoundedWrite.Planned {
         });
         replaced.values().removeIf(time -> !time.hasAny());
         if (!replaced.isEmpty()) {
-            ledger.replacements.add(new Ledger.Replacement(id, replaced, LedgerRun.RunKind.FILES));
+            ledger.replacements.add(new Ledger.Replacement(id, replaced, LedgerRun.RunKind.FILES, hiddenLayer));
         }
     }
 

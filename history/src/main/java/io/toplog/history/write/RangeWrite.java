@@ -134,7 +134,7 @@ final class RangeWrite implements BoundedWrite.Planned {
         }
         topics.enter(ledger, layer);
         ledger.runs.put(id, new LedgerRun(id, LedgerRun.RunKind.RANGE, layer, topics.source(), false, imported));
-        ledger.replacements.add(new Ledger.Replacement(id, replaced, LedgerRun.RunKind.RANGE));
+        ledger.replacements.add(new Ledger.Replacement(id, replaced, LedgerRun.RunKind.RANGE, 0));
     }
 
     @Override

@@ -17,7 +17,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Refuses an import whose time has been counted by a source of which nobody can tell whether it had the same events. */
 record Trespass(Storage storage, Ledger ledger, FileImport.Tally tally, Overlap overlap) {
@@ -74,6 +76,31 @@ record Trespass(Storage storage, Ledger ledger, FileImport.Tally tally, Overlap 
             }
         }
         return false;
+    }
+
+    /** That of the one set of topics that has counted these lists in these times. */
+    static long soleLayer(Storage storage, Ledger ledger, Map<ListSpec, Spans> times) throws InterruptedException {
+        Map<Long, Spans> counted = new TreeMap<>();
+        for (Map.Entry<ListSpec, Spans> list : times.entrySet()) {
+            if (list.getValue().hasAny()) {
+                Precedence.of(
+                                list.getKey(),
+                                ledger,
+                                storage.survey(list.getKey().name()))
+                        .withoutFiles()
+                        .holdings()
+                        .forEach(holding -> counted.merge(
+                                holding.run().layer(), holding.seen().within(list.getValue()), Spans::plus));
+            }
+        }
+        counted.values().removeIf(time -> !time.hasAny());
+        if (counted.size() > 1) {
+            throw refusal(
+                    "several sets of topics have counted the time",
+                    counted.values().stream().reduce(Spans.NONE, Spans::plus),
+                    "--replace does not say which of them these files stand for, so import them under a `name` of their own");
+        }
+        return counted.keySet().stream().findFirst().orElse(0L);
     }
 
     private Precedence topics(ListSpec list) throws InterruptedException {

@@ -10,6 +10,7 @@ import io.toplog.core.count.RowShape;
 import io.toplog.core.key.Key;
 import io.toplog.core.select.Selector;
 import io.toplog.core.time.Interval;
+import io.toplog.core.time.Spans;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -84,7 +85,7 @@ class BlameTest {
         return new Comparison(
                 "top",
                 TOPK,
-                new Period(new Interval(1, 2), 1, now.summary(), Set.of()),
-                new Period(new Interval(0, 1), 1, before.summary(), Set.of()));
+                new Period(new Interval(1, 2), Spans.of(new Interval(1, 2)), now.summary(), Set.of()),
+                new Period(new Interval(0, 1), Spans.of(new Interval(0, 1)), before.summary(), Set.of()));
     }
 }

@@ -12,6 +12,7 @@ import io.toplog.core.count.Summary;
 import io.toplog.core.key.Key;
 import io.toplog.core.select.Selector;
 import io.toplog.core.time.Interval;
+import io.toplog.core.time.Spans;
 import io.toplog.history.read.Amount;
 import java.util.Arrays;
 import java.util.List;
@@ -89,12 +90,25 @@ class ComparisonTest {
     }
 
     @Test
+    void otherPartsOfTheSameLengthAreComparedByRate() {
+        Period now = period(new Random(3), new long[KEYS], true, 60_000);
+        Period before = new Period(now.time(), now.counted().movedBy(30_000), now.counts(), Set.of());
+
+        assertThat(new Comparison("top", TOPK, now, before).notes())
+                .containsExactly("compared by rate, as 60 s are covered now and other 60 s before");
+    }
+
+    @Test
     void aKeyIsNotNewIfItMayLieInAPartialWindowThatWasLeftOut() {
         Random random = new Random(3);
         Period now = period(random, new long[KEYS], true, 60_000);
         Period whole = new Period(
-                now.time(), 60_000, new Counter(RowShape.PLAIN, Counter.UNLIMITED, new Selector()).summary(), Set.of());
-        Period partial = new Period(whole.time(), 30_000, whole.counts(), Set.of(Period.Flaw.PARTIAL_LEFT_OUT));
+                now.time(),
+                now.counted(),
+                new Counter(RowShape.PLAIN, Counter.UNLIMITED, new Selector()).summary(),
+                Set.of());
+        Period partial = new Period(
+                whole.time(), Spans.of(new Interval(0, 30_000)), whole.counts(), Set.of(Period.Flaw.PARTIAL_LEFT_OUT));
         Comparison sure = new Comparison("top", TOPK, now, whole);
         Comparison unsure = new Comparison("top", TOPK, now, partial);
 
@@ -126,7 +140,7 @@ class ComparisonTest {
             truth[key]++;
         }
         Summary counts = roomy ? counter.summary() : counter.summary().ranked(random.nextInt(1, 60), selector);
-        return new Period(new Interval(0, 120_000), covered, counts, Set.of());
+        return new Period(new Interval(0, 120_000), Spans.of(new Interval(0, covered)), counts, Set.of());
     }
 
     private static void assertWithin(double truth, Amount bounds) {

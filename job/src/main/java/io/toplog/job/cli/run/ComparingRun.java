@@ -52,7 +52,7 @@ final class ComparingRun {
             Summary nothing = new Counter(RowShape.PLAIN, 1, new Selector()).summary();
             return new Period(
                     asked,
-                    compared.length(),
+                    compared,
                     lists.getOrDefault(list.name(), nothing),
                     covered.contains(asked) ? Set.of() : Set.of(Period.Flaw.GAPS));
         }
