@@ -73,6 +73,70 @@ class DerivedFieldsTest {
     }
 
     @Test
+    void norIsASecondSpellingBesideTheUsualOne() throws IOException {
+        Path log = write("log", """
+                {"ip":"2001:0DB8::1","peer":"2001:db8::1"}
+                {"ip":"2001:db8::1","peer":"src:2001:db8:0:0:0:0:0:1."}
+                {"ip":"2001:db8::1","peer":"/?ip=2001%3Adb8%3A%3A1"}
+                {"ip":"192.0.2.1","peer":"via 192.000.002.001"}
+                {"ip":"192.0.2.\\u0031","peer":"192.0.2.1"}
+                {"ip":"crawler.example","peer":"by %43RAWLER.example"}
+                {"ip":"192.0.2.1","peer":"kept"}
+                """);
+        Path job = write("job.yaml", """
+                fields: {who: {anonymize: {field: ip, secret: '${SECRET}'}}}
+                aggs:
+                  lines: {top_hits: {size: 9, _source: true}}
+                  some: {top_hits: {size: 9, _source: [ip, peer]}}
+                """);
+
+        assertThat(run(log, "--config", job, "--output=json")).isZero();
+
+        assertThat(out.toString())
+                .contains(PSEUDONYM + "\\\",\\\"peer\\\":\\\"kept")
+                .doesNotContainIgnoringCase("db8:", "db8%", "192.0", "rawler");
+    }
+
+    @Test
+    void aLoneAddressInAFilterHasOtherSpellingsOnlyInAnAddressField() throws IOException {
+        StringBuilder lines = new StringBuilder();
+        for (String value :
+                "1.2.3.4 1.2.3.4:80 ::ffff:1.2.3.4 2001:db8::1 2001:DB8::1 [2001:db8::1]:81".split(" ", -1)) {
+            lines.append("{\"ip\":\"" + value + "\",\"up\":\"" + value + "\"}\n");
+        }
+        Path log = write("log", lines.toString());
+        Path job = write("job.yaml", "fields: {peer: {ip: {field: up}}}\naggs: {top: {topk: {field: up}}}");
+
+        Map.of(
+                        "up=1.2.3.4",
+                        1,
+                        "up=::ffff:1.2.3.4",
+                        1,
+                        "up=2001:db8::1",
+                        1,
+                        "up=2001:DB8::1",
+                        1,
+                        "up=1.2.3.4/32",
+                        3,
+                        "up=2001:db8::1/128",
+                        3,
+                        "ip=1.2.3.04:80",
+                        3,
+                        "ip=2001:db8::1",
+                        3,
+                        "peer=2001:0DB8::1",
+                        3)
+                .forEach((filter, keys) -> {
+                    int before = out.toString().length();
+                    assertThat(run(log, "--config", job, "--filter", filter, "--output=keys"))
+                            .isZero();
+                    assertThat(out.toString().substring(before).lines())
+                            .as(filter)
+                            .hasSize(keys);
+                });
+    }
+
+    @Test
     void norIsItShownAsItWasBeforeItWasDecodedOrLowered() throws IOException {
         Path log = write("log", "{\"url\":\"/?mail=Alice%40Example.com\",\"user\":\"alice@example.com\"}\n");
         Path job = write("job.yaml", """

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Cidr;
+import io.toplog.config.address.Networks;
 import io.toplog.config.list.DerivedField;
 import io.toplog.config.list.Filter;
 import io.toplog.config.tree.Node;
@@ -59,14 +60,19 @@ record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
         }
     }
 
-    /** A range stays a value too, so that it matches a subnet field; IPv6 addresses match in any spelling. */
+    /** A range stays a value too, so that it matches a subnet field; a lone address is text outside address fields. */
     private Filter terms(String field, Node values) {
         Set<Cidr> ranges = new LinkedHashSet<>();
         for (Node value : values.each()) {
             if (value.text().startsWith("@")) {
                 ranges.addAll(DerivedField.isAddress(field, fields) ? named.required(value) : named.any(value));
-            } else if (value.text().contains("/") || value.text().contains(":")) {
+            } else if (value.text().contains("/")) {
                 value.range().ifPresent(ranges::add);
+            } else if (DerivedField.isAddress(field, fields)) {
+                String usual = Networks.canonical(value.text());
+                if (!usual.equals(value.text())) {
+                    Networks.parse(usual).ifPresent(ranges::add);
+                }
             }
         }
         return new Filter.Terms(field, List.copyOf(new LinkedHashSet<>(values.texts())), AddressRanges.of(ranges));

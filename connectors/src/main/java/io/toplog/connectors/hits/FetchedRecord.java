@@ -45,7 +45,9 @@ final class FetchedRecord {
                 }
                 List<String> values = anonymized.isEmpty()
                         ? raw
-                        : raw.stream().map(mask()::value).toList();
+                        : raw.stream()
+                                .map(value -> mask().value(value).orElse(WITHHELD))
+                                .toList();
                 if (values.size() == 1) {
                     source.put(name, values.get(0));
                 } else {

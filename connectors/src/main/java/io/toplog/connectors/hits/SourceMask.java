@@ -4,15 +4,19 @@ import io.toplog.config.Job;
 import io.toplog.config.address.Networks;
 import io.toplog.config.list.DerivedField;
 import io.toplog.core.key.Pseudonyms;
+import io.toplog.history.erase.Spellings;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts pseudonyms in place of the values that one record has in anonymized fields, wherever a hit would show them. */
 final class SourceMask {
@@ -27,6 +31,8 @@ final class SourceMask {
     private final boolean described;
     private final boolean lacksField;
     private final Pattern anyValue;
+    private final Set<String> usualSpellings;
+    private final Pattern anyInLowerCase;
 
     /** Takes the hash of each anonymized field by the name of the field that it is made from. */
     SourceMask(List<Map.Entry<String, Pseudonyms>> anonymized, Map<String, List<String>> fields) {
@@ -41,7 +47,14 @@ final class SourceMask {
         }
         described = whole;
         lacksField = anonymized.stream().anyMatch(field -> !fields.containsKey(field.getKey()));
-        anyValue = Pattern.compile(pseudonyms.keySet().stream()
+        anyValue = anyOf(pseudonyms.keySet().stream());
+        usualSpellings = pseudonyms.keySet().stream().map(Networks::canonical).collect(Collectors.toSet());
+        anyInLowerCase = anyOf(Stream.concat(pseudonyms.keySet().stream(), usualSpellings.stream())
+                .map(DerivedField.Simple::lower));
+    }
+
+    private static Pattern anyOf(Stream<String> values) {
+        return Pattern.compile(values.distinct()
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .map(value -> value.length() < DISTINCTIVE_LENGTH
                         ? "(?<!\\p{Alnum})" + Pattern.quote(value) + "(?!\\p{Alnum})"
@@ -78,7 +91,7 @@ final class SourceMask {
                                         .distinct()
                                         .count()
                                 == pseudonyms.size());
-        return allFound ? Optional.of(replaced(line)) : Optional.empty();
+        return allFound ? masked(line) : Optional.empty();
     }
 
     /** JSON that ends amid a value has that value's text, and yet lacks its field. */
@@ -86,15 +99,26 @@ final class SourceMask {
         return line.contains("{\"") && !line.stripTrailing().endsWith("}");
     }
 
-    /** A field's value. Another field may hold the same address in the spelling that the server gave it. */
-    String value(String value) {
-        String pseudonym = pseudonyms.get(Networks.canonical(value));
-        return pseudonym == null ? replaced(value) : pseudonym;
+    /** The same for a field's value. Another field may hold the same address in the spelling that the server gave it. */
+    Optional<String> value(String value) {
+        return Optional.ofNullable(pseudonyms.get(Networks.canonical(value))).or(() -> masked(value));
+    }
+
+    /** Absent if a value would remain in a second spelling. */
+    private Optional<String> masked(String text) {
+        if (pseudonyms.isEmpty()) {
+            return Optional.of(text);
+        }
+        boolean remains = Spellings.anyIn(
+                anyValue.matcher(text).replaceAll(" "),
+                reading -> anyInLowerCase
+                        .matcher(DerivedField.Simple.lower(new String(reading, StandardCharsets.UTF_8)))
+                        .find(),
+                usualSpellings::contains);
+        return remains ? Optional.empty() : Optional.of(replaced(text));
     }
 
     private String replaced(String text) {
-        return pseudonyms.isEmpty()
-                ? text
-                : anyValue.matcher(text).replaceAll(match -> pseudonyms.getOrDefault(match.group(), ""));
+        return anyValue.matcher(text).replaceAll(match -> pseudonyms.getOrDefault(match.group(), ""));
     }
 }

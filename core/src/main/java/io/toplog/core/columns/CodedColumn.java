@@ -13,7 +13,9 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -132,7 +134,7 @@ public final class CodedColumn {
                 false);
     }
 
-    /** The events for which {@code gone} holds lose their values. It is asked only of those with a {@code suspect} one. */
+    /** Events lose the values for which {@code gone} holds. It is asked only of those with a {@code suspect} one. */
     CodedColumn without(int rows, Predicate<String> suspect, BiPredicate<String, Integer> gone) {
         BitSet suspects = new BitSet();
         IntStream.range(0, entries())
@@ -140,14 +142,37 @@ public final class CodedColumn {
         if (suspects.isEmpty()) {
             return this;
         }
-        PackedLongs rest = new PackedLongs(rows, 0, entries());
+        Map<List<String>, Integer> codesOfRests = new HashMap<>();
+        List<byte[]> added = new ArrayList<>();
+        int[] next = new int[rows];
         for (int row = 0; row < rows; row++) {
             int event = row;
-            boolean goes = suspects.get(code(row)) && values(code(row)).stream().anyMatch(one -> gone.test(one, event));
-            rest.set(row, goes ? NONE : code(row));
+            next[row] = code(row);
+            if (suspects.get(code(row))) {
+                List<String> left = values(code(row)).stream()
+                        .filter(one -> !gone.test(one, event))
+                        .toList();
+                next[row] = left.isEmpty()
+                        ? NONE
+                        : codesOfRests.computeIfAbsent(left, values -> {
+                            added.add(join(values.stream()
+                                    .map(value -> value.getBytes(UTF_8))
+                                    .toList()));
+                            return entries() + added.size() - 1;
+                        });
+            }
+        }
+        PackedLongs rest = new PackedLongs(rows, 0, (long) entries() + added.size());
+        for (int row = 0; row < rows; row++) {
+            rest.set(row, next[row]);
         }
         return new CodedColumn(
-                rest, entries(), code -> Arrays.copyOfRange(text, starts[code], starts[code + 1]), plain);
+                rest,
+                entries() + added.size(),
+                code -> code < entries()
+                        ? Arrays.copyOfRange(text, starts[code], starts[code + 1])
+                        : added.get(code - entries()),
+                plain);
     }
 
     long bytes() {

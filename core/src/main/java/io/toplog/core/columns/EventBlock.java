@@ -81,13 +81,18 @@ public final class EventBlock {
         return new EventBlock(size, times, offsets, more, span, outline);
     }
 
-    /** The same events, which lack a field where it has an unwanted value. */
-    public EventBlock without(Censor censor) {
+    /** The same events without the unwanted values of these fields. */
+    public EventBlock without(Set<String> fields, Censor censor) {
         Map<String, CodedColumn> rest = new LinkedHashMap<>(columns);
-        rest.replaceAll((field, column) -> column.without(
-                size,
-                value -> censor.takes(field, value, span.start()),
-                (value, row) -> censor.takes(field, value, time(row))));
+        for (String field : fields) {
+            rest.put(
+                    field,
+                    column(field)
+                            .without(
+                                    size,
+                                    value -> censor.takes(field, value, span.start()),
+                                    (value, row) -> censor.takes(field, value, time(row))));
+        }
         return new EventBlock(size, times, offsets, rest, span, outline);
     }
 

@@ -2,7 +2,6 @@ package io.toplog.core.filter;
 
 import io.toplog.config.address.AddressParser;
 import io.toplog.config.address.AddressRanges;
-import io.toplog.config.address.Networks;
 import io.toplog.config.list.Filter;
 import io.toplog.core.event.Numbers;
 import java.nio.charset.StandardCharsets;
@@ -41,7 +40,7 @@ public interface Condition {
     }
 
     private static Condition terms(Filter.Terms terms) {
-        Set<String> spellings = spellings(terms);
+        Set<String> spellings = new HashSet<>(terms.values());
         if (spellings.size() == 1 && terms.ranges().isEmpty()) {
             byte[] only = spellings.iterator().next().getBytes(StandardCharsets.UTF_8);
             return (bytes, offset, length) ->
@@ -55,23 +54,6 @@ public interface Condition {
         AddressParser address = new AddressParser();
         return (bytes, offset, length) ->
                 (address.read(bytes, offset, length) && ranges.holds(address)) || texts.contains(bytes, offset, length);
-    }
-
-    /**
-     * The terms, and for addresses the spelling that address fields have. Any field may be a derived address, but
-     * outside {@code ip} only bare IPv6 is sure to be meant as one: {@code 1.02.3.4} may be a version, and a port may
-     * matter.
-     */
-    private static Set<String> spellings(Filter.Terms terms) {
-        Set<String> spellings = new HashSet<>(terms.values());
-
-        for (String term : terms.values()) {
-            boolean bareV6 = term.indexOf(':') != term.lastIndexOf(':') && !term.startsWith("[");
-            if (bareV6 || terms.field().equals("ip")) {
-                spellings.add(Networks.canonical(term));
-            }
-        }
-        return spellings;
     }
 
     private static Condition range(Filter.Range range) {

@@ -81,12 +81,15 @@ class EventBlockTest {
     void derivedAndCensoredFieldsHaveWhatEachEventWouldHave(int size) {
         List<Event> events = events(size);
         long until = events.get(0).time;
-        EventBlock censored = block(events).without((field, value, time) -> value.equals("a") && time < until);
+        EventBlock censored = block(events)
+                .without(block(events).fields(), (field, value, time) -> value.equals("a") && time < until);
         EventBlock derived = censored.with("many", censored.column("few").mapped(EventBlockTest::letters));
         assertThat(eventsOf(derived))
                 .isEqualTo(events.stream()
                         .map(one -> {
-                            List<String> few = one.time < until && one.few.contains("a") ? List.of() : one.few;
+                            List<String> few = one.few.stream()
+                                    .filter(value -> one.time >= until || !value.equals("a"))
+                                    .toList();
                             List<String> all = few.stream()
                                     .flatMap(value -> letters(value).stream())
                                     .toList();

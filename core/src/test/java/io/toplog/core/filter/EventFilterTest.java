@@ -32,14 +32,11 @@ class EventFilterTest {
     }
 
     @Test
-    void aTermOnIpMatchesOtherSpellings() {
+    void aTermThatLooksLikeAnAddressIsText() {
         List<String> terms = List.of("2001:0DB8:0::1", "192.0.2.01:80", "crawler");
         String[] events = {"2001:db8::1", "192.0.2.1", "crawler", "192.0.2.2"};
 
-        assertThat(passing(new Filter.Terms("ip", terms, List.of()), events))
-                .containsExactly("2001:db8::1", "192.0.2.1", "crawler");
-        assertThat(passing(new Filter.Terms("other", terms, List.of()), events))
-                .containsExactly("2001:db8::1", "crawler");
+        assertThat(passing(new Filter.Terms("other", terms, List.of()), events)).containsExactly("crawler");
     }
 
     @Test

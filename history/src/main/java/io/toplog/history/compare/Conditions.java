@@ -2,6 +2,7 @@ package io.toplog.history.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.toplog.config.address.Networks;
 import io.toplog.config.tree.Environment;
 import io.toplog.core.key.Key;
 import io.toplog.core.result.ResultJson;
@@ -32,6 +33,13 @@ public final class Conditions {
                             field,
                             Environment.escape(
                                     value.substring(0, value.offsetByCodePoints(0, START_OF_A_LONG_VALUE))))));
+        }
+        if (ofNetworks
+                && !field.equals("ip")
+                && !value.contains("/")
+                && Networks.parse(value).isPresent()) {
+            // Such a list counts all spellings of an address as one, and so does a range.
+            return having(field, value + (value.contains(":") ? "/128" : "/32"), true);
         }
         if (!ofNetworks && LIKE_A_RANGE.matcher(value).matches()) {
             return json(

@@ -15,7 +15,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,7 +23,6 @@ import java.util.stream.Stream;
  * values have, however many they are.
  */
 public final class UnwantedValues {
-    private static final Pattern LIKE_AN_ADDRESS = Pattern.compile("[\\p{XDigit}:.]{3,45}");
     private static final String BAR = " | ";
 
     /** Whether a value counts at this place of a text. */
@@ -126,13 +124,9 @@ public final class UnwantedValues {
 
     /** Whether a line or a field shows one, also behind escapes or in another spelling of an address. */
     public boolean areIn(String text) {
-        return hasWord(all, text)
-                || is(Networks.canonical(text))
-                || (text.contains(":")
-                        && LIKE_AN_ADDRESS
-                                .matcher(text)
-                                .results()
-                                .anyMatch(word -> is(Networks.canonical(word.group()))));
+        return !all.checksByLength.isEmpty()
+                && (is(Networks.canonical(text))
+                        || Spellings.anyIn(text, reading -> count(all, reading, UnwantedValues::isWord) > 0, this::is));
     }
 
     /** How often their bytes occur, as keys or by chance. */

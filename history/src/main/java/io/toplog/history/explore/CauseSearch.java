@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -90,8 +91,18 @@ public final class CauseSearch {
         this.surveys = surveys;
     }
 
-    /** An explanation, and where its events came from. */
-    public record Found(Spike spike, EventSource source) {
+    /** An explanation, and where its events came from, and how much of each period they cover. */
+    public record Found(Spike spike, EventSource source, Comparison events) {
+
+        /** Why the stored lists answered, where the events were not searched. */
+        public String shortfall() {
+            return String.format(
+                    Locale.ROOT,
+                    "the source has too little of the %s period: %d s of its %d s",
+                    events.before().covered() <= events.now().covered() ? "earlier" : "later",
+                    Math.min(events.before().covered(), events.now().covered()) / 1000,
+                    events.now().time().length() / 1000);
+        }
 
         /** Whether the source has events of both periods. */
         public boolean hasSearched() {
@@ -140,7 +151,7 @@ public final class CauseSearch {
                 found = again.causes.isEmpty() ? found : again;
             }
         }
-        return new Found(stored.with(found.all, found.causes), found.source);
+        return new Found(stored.with(found.all, found.causes), found.source, found.all);
     }
 
     private interface SurveysOf {

@@ -231,13 +231,17 @@ final class Scan {
 
         private void take(Piece piece, EventBlock read) {
             blockSize = Math.min(4 * blockSize, explorer.blockSize());
-            EventBlock block = forgotten.at(read.span().start()).isEmpty() ? read : read.without(this::isForgotten);
+            EventBlock block = censored(read, read.fields());
             boolean ofTheTime = time.overlaps(block.span());
             outlines.put(piece, block.outline());
             kept.put(piece, block, valued, ofTheTime ? number : 0);
             if (ofTheTime) {
                 visit(piece.origin(), block);
             }
+        }
+
+        private EventBlock censored(EventBlock block, Set<String> fields) {
+            return forgotten.at(block.span().start()).isEmpty() ? block : block.without(fields, this::isForgotten);
         }
 
         /** The job's lists lose a key as the store's do. Any other field may hold the value as one word of many. */
@@ -254,6 +258,7 @@ final class Scan {
                         derivations.computeIfAbsent(field.getKey(), name -> log.derivation(field.getValue()));
                 block = block.with(
                         field.getKey(), block.column(field.getValue().field()).mapped(derivation));
+                block = censored(block, Set.of(field.getKey()));
             }
             visitor.visit(block, origin, narrowing.select(block, block.within(time, block.allRows())));
         }

@@ -24,6 +24,9 @@ class UnwantedValuesTest {
         evil "bot"      | "evil \\"bot\\""
         evil "bot"      | 1,"evil ""bot""!",2
         ann@example.com | "GET /?to=ann%40example.com HTTP/1.1" "\\x22"
+        2001:db8::1     | /?ip=2001%3ADB8%3A0%3A%3A1&a
+        2001:db8::1     | src:2001:0DB8::1.
+        192.0.2.1       | from 192.000.002.001 on
         Ann Lee         | /?name=Ann+Lee&a=%C3
         ann😀           | "ann\\ud83d\\ude00"
         """)

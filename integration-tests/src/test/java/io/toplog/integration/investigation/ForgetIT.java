@@ -61,6 +61,39 @@ class ForgetIT {
     private final String name = Names.unique("forget");
 
     @Test
+    void eventsThatAreReadAgainLoseThatValueAlone() throws IOException {
+        Path log = Files.write(
+                folder.resolve("log"),
+                Stream.of("[\"ann\",\"bob\"]", "[\"bob\",\"ann\"]", "\"bob\"", "\"ANN\"")
+                        .map(user -> "{\"@timestamp\":\"" + START + "\",\"user\":" + user + "}")
+                        .toList());
+        Path job = Files.writeString(folder.resolve("job.yaml"), """
+                name: several
+                source: {files: ['%s']}
+                sink: {directory: '%s'}
+                windows: [1m]
+                aggs: {users: {topk: {field: user}}}
+                """.formatted(log, folder.resolve("store")));
+        Toplog.inThisJvm("run", log, "--config", job, "--write").succeeded();
+        Toplog.inThisJvm("forget", "--config", job, "--key=ann").succeeded();
+
+        assertThat(Toplog.inThisJvm(
+                                "query",
+                                "--config",
+                                job,
+                                "--field=lower(user)",
+                                "--from",
+                                START,
+                                "--to",
+                                START.plusSeconds(60),
+                                "--output=csv")
+                        .succeeded()
+                        .stdout())
+                .contains(",bob,3,")
+                .doesNotContain("ann");
+    }
+
+    @Test
     void noDocumentHoldsTheValueAfterwardsAndBoundsStayTrue() throws IOException, InterruptedException {
         Map<String, Long> truth = new HashMap<>();
         Random random = new Random(1);

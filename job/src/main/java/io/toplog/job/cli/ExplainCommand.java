@@ -87,6 +87,8 @@ public final class ExplainCommand extends EventsCommand {
             if (found.hasSearched() || !fromStore) {
                 events.tell(found.source(), question.range(), printer);
                 text = SourceText.add(text, found.source(), output);
+            } else {
+                console.say("toplog: only the stored lists were searched: " + found.shortfall());
             }
             console.out().print(text);
         } catch (StopException e) {

@@ -25,8 +25,11 @@ export function filtersOf(list, key) {
   if (parts(key).some((value) => value.length > SHORTENED / 3 && new TextEncoder().encode(value).length >= SHORTENED)) {
     return null;
   }
-  const tests = parts(key).map((value, index) => {
+  const tests = parts(key).map((part, index) => {
     const field = list.fields[index];
+    // A list of networks counts all spellings of an address as one, and so does a range.
+    const isAddress = list.min_share && field !== "ip" && /^[\da-f]*[:.][\da-f:.]+$/.test(part);
+    const value = isAddress ? `${part}/${part.includes(":") ? 128 : 32}` : part;
     const added = list.name.startsWith(FIELD_LIST);
     // Outside a list of networks, what looks like one is a stranger's text, and stands for no other key.
     const isText = LIKE_A_RANGE.test(value) && !list.min_share  && !(added && !PLAIN_FIELD.test(field));
