@@ -15,6 +15,11 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -62,7 +67,7 @@ public final class KafkaOutput {
 
     /** Takes keys with their values. */
     public static Sink<Tuple2<String, String>> sink(Job job) {
-        return KafkaSink.<Tuple2<String, String>>builder()
+        KafkaSink<Tuple2<String, String>> kafka = KafkaSink.<Tuple2<String, String>>builder()
                 .setKafkaProducerConfig(properties(job))
                 .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                 .setTransactionalIdPrefix(transactionPrefix(job))
@@ -72,6 +77,49 @@ public final class KafkaOutput {
                         .setValueSerializationSchema(new JsonValues(job))
                         .build())
                 .build();
+        return new WatchedKafkaSink<>(kafka, job);
+    }
+
+    /** Leaving the result out would lose it. The state is from before it, so the next start writes it. */
+    static StopException tooLarge(Job job, RecordTooLargeException refusal) {
+        String limit = Stream.of(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ProducerConfig.BUFFER_MEMORY_CONFIG)
+                .filter(String.valueOf(refusal.getMessage())::contains)
+                .map(name -> name + " in sink.kafka.properties")
+                .findFirst()
+                .orElse("the topic's max.message.bytes");
+        return StopException.of(job.secrets()
+                .redact("sink.kafka: a result is too large for the topic " + settings(job).topic() + "; raise " + limit
+                        + " and start again, which loses nothing"));
+    }
+
+    /** A commit is repeated after each restart, so a refusal alone does not show that anything is lost. */
+    static void reportRefusedCommit(Job job, String transaction) {
+        TransactionState state = stateOf(job, transaction);
+        if (state == TransactionState.COMPLETE_COMMIT || state == TransactionState.PREPARE_COMMIT) {
+            return;
+        }
+        String topic = settings(job).topic();
+        String news = state == TransactionState.UNKNOWN
+                ? "the broker no longer knows the transaction " + transaction + ", as after transactional.id.expiration.ms."
+                        + " If the job was stopped with its state saved, nothing is missing; after a crash, " + topic
+                        + " may lack the results and alerts of the last checkpoint"
+                : "the broker has aborted the transaction " + transaction + ", as after transaction.timeout.ms, so "
+                        + topic + " lacks the results and alerts of one checkpoint";
+        LoggerFactory.getLogger(KafkaOutput.class)
+                .warn("sink.kafka: {}. The job goes on.", job.secrets().redact(news));
+    }
+
+    private static TransactionState stateOf(Job job, String transaction) {
+        AtomicReference<TransactionState> state = new AtomicReference<>(TransactionState.UNKNOWN);
+        try {
+            administer(job, "describe a transaction of", admin -> state.set(
+                    admin.describeTransactions(List.of(transaction)).description(transaction).get().state()));
+        } catch (StopException forgotten) {
+            return TransactionState.UNKNOWN;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return requireNonNull(state.get());
     }
 
     private static String transactionPrefix(Job job) {
