@@ -31,15 +31,29 @@ final class EventReader {
     /** Makes the reader of the deciding fields, if they are others. Only a damaged record needs it. */
     private final @Nullable Supplier<EventReader> newJudge;
 
+    private final @Nullable BanGuard guard;
+    private final FieldValues[] banned;
+    private boolean withheld;
+
     private final int decidingFields;
     private @Nullable EventReader judge;
     private @Nullable EventBatch boundBatch;
 
     EventReader(
-            TopicFormat format, @Nullable Columns header, Map<String, DerivedField> definitions, FieldLayout layout) {
+            TopicFormat format,
+            @Nullable Columns header,
+            Map<String, DerivedField> definitions,
+            FieldLayout layout,
+            List<String> bannedBy) {
         WantedFields fields = WantedFields.chosen(layout.needsTime() ? format.timeName() : null);
         derived = new DerivedFields(definitions, format.format().fields(), fields);
         bySlot = layout.names().stream().map(derived::want).toArray(FieldValues[]::new);
+        List<String> addresses =
+                bannedBy.stream().filter(layout.names()::contains).toList();
+        banned = addresses.stream().map(derived::want).toArray(FieldValues[]::new);
+        guard = addresses.isEmpty()
+                ? null
+                : new BanGuard(addresses, definitions, format.format().fields(), fields);
         scanner = Scanners.of(format, header, fields);
         scanned = fields.known().values().toArray(FieldValues[]::new);
         time = fields.time();
@@ -49,7 +63,7 @@ final class EventReader {
         newJudge = layout.deciding().equals(layout.names())
                 ? null
                 : () -> new EventReader(
-                        format, header, definitions, new FieldLayout(layout.deciding(), layout.needsTime()));
+                        format, header, definitions, new FieldLayout(layout.deciding(), layout.needsTime()), List.of());
     }
 
     /** Adds the record's values to the batch's columns, and returns why it is no event, if it is none. */
@@ -62,6 +76,7 @@ final class EventReader {
             field.startRecord();
         }
         Rejection problem = scanner.scan(bytes, from, to);
+        withheld = guard != null && guard.withhold();
         if (problem != null && !problem.isDamage()) {
             return problem;
         }
@@ -73,6 +88,20 @@ final class EventReader {
             return null;
         }
         return time.count() == 0 ? Rejection.MISSING_TIME : times.read(time.bytes(), time.start(0), time.end(0));
+    }
+
+    /** Whether the event that was read last lacks an address to ban by, because nobody has vouched for the one it has. */
+    boolean isUnvouched() {
+        for (int index = 0; withheld && index < banned.length; index++) {
+            if (banned[index].count() == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    String whyUnvouched() {
+        return guard == null ? "" : guard.explanation();
     }
 
     /** The time of the event that was read last, in epoch milliseconds. */

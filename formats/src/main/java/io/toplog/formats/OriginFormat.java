@@ -35,6 +35,7 @@ final class OriginFormat {
     private final Map<String, DerivedField> definitions;
     private final Map<String, DerivedField> described;
     private final FieldLayout layout;
+    private final List<String> bannedBy;
     private final EventReader usual;
     private final Map<Columns, EventReader> byHeader = new HashMap<>();
     private final Set<String> wanted = new HashSet<>();
@@ -47,6 +48,7 @@ final class OriginFormat {
         // A database that only a hit's source needs is refused now, too.
         described.keySet().forEach(new DerivedFields(described, Map.of(), WantedFields.chosen(null))::want);
         this.layout = layout;
+        bannedBy = BanGuard.addressesOf(job);
         usual = newReader(null);
         readsJson = Scanners.readsJson(settings.format());
         isCsv = settings.format().type() == FormatSettings.Type.CSV;
@@ -79,7 +81,7 @@ final class OriginFormat {
     }
 
     EventReader newReader(@Nullable Columns header) {
-        return new EventReader(settings, header, definitions, layout);
+        return new EventReader(settings, header, definitions, layout, bannedBy);
     }
 
     /** Every field that has a value in the record. This is slow. */

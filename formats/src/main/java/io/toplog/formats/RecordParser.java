@@ -7,6 +7,7 @@ import io.toplog.core.event.EventBatch;
 import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Numbers;
 import io.toplog.core.event.Origin;
+import io.toplog.core.plan.Rejections;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.HeaderReplay;
 import io.toplog.formats.detect.HeaderTracker;
@@ -255,11 +256,21 @@ public final class RecordParser {
         if (problem == null) {
             long time = layout.needsTime() ? reader.millis() : EventBatch.NO_TIME;
             batch.accept(time, offset);
+            if (reader.isUnvouched()) {
+                noteUnvouched(batch);
+            }
             if (watcher != null) {
                 watcher.see(time, bytes, from, to);
             }
         } else {
             decline(problem, bytes, from, to, batch);
+        }
+    }
+
+    private void noteUnvouched(EventBatch batch) {
+        batch.markUnvouched();
+        if (bad == null) {
+            bad = new BadRecord(batch.origin(), offset, Rejections.UNVOUCHED, reader.whyUnvouched());
         }
     }
 

@@ -50,8 +50,9 @@ class AwkwardInputsTest {
             ip       => A R¶B R¶¶A R                                      => A ; B ; A
             ip       => <NULs>A R¶A R¶B R<NULs>                           => A ; A ; B
             ip       => <NULs>{"ip":"A"}<NULs>{"ip":"B"}                  => A ; B
-            ip       => C - - [15/Jan/20A R                               => wrong_format
-            ip       => C - A R                                           => ambiguous
+            ip       => C - - [15/Jan/20A R                               => C
+            ip       => C - A R                                           => C
+            ip       => unix: - A R¶INFO - A R¶A id a b [T] "GET /"       => unix: ; A ; A
             ip       => C A R                                             => ambiguous
             ip       => B, C A R                                          => ambiguous
             ip       => A example.com R                                   => ambiguous

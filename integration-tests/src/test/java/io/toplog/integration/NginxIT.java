@@ -18,6 +18,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,58 @@ class NginxIT {
     @Test
     void jsonFormatAsAPattern() throws IOException {
         assertListsEqualRequests("json.log", "{pattern: '" + JSON_FORMAT + "'}");
+    }
+
+    @Test
+    void whatAClientSendsDoesNotKeepItsLineFromCounting(@TempDir Path own) throws IOException {
+        String pattern = "$host $remote_addr - $remote_user [$time_local] \"$request\" $status";
+        List<String> users = List.of(
+                "a - b",
+                "x [y]",
+                "198.51.100.9 - -",
+                "[01/Jan/2020-00-00-00 +0000] 198.51.100.9 x",
+                "x] \"".repeat(1000));
+        List<String> requests = List.of("GET / HTTP/1.0", "GET /{ HTTP/1.0 ");
+        int port = Ports.free();
+        try (Child server = Nginx.start(
+                own,
+                port,
+                "log_format own '%s'; access_log default.log; access_log own.log own; server { listen 127.0.0.1:%d; return 204; }"
+                        .formatted(pattern, port))) {
+            for (String user : users) {
+                for (String request : requests) {
+                    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                        String login = Base64.getEncoder().encodeToString((user + ":x").getBytes(UTF_8));
+                        socket.getOutputStream()
+                                .write((request + "\r\nHost: 198.51.100.9\r\nAuthorization: Basic " + login
+                                                + "\r\n\r\n")
+                                        .getBytes(UTF_8));
+                        socket.getInputStream().readAllBytes();
+                    }
+                }
+            }
+            server.terminate();
+        }
+        Map.of("default.log", "--format=auto", "own.log", "--pattern=" + pattern)
+                .forEach((log, format) -> assertThat(Toplog.inThisJvm(
+                                        "run",
+                                        own.resolve(log),
+                                        format,
+                                        "--field=ip",
+                                        "--field=status",
+                                        "--field=user",
+                                        "--output=json")
+                                .succeeded()
+                                .json()
+                                .get(0)
+                                .get("buckets")
+                                .valueStream()
+                                .map(bucket -> bucket.at("/key/0").asText() + " "
+                                        + bucket.at("/key/1").asText() + " " + bucket.get("doc_count") + " "
+                                        + bucket.at("/key/2").asText().charAt(0)))
+                        .containsExactlyInAnyOrderElementsOf(users.stream()
+                                .map(user -> Ports.LOOPBACK + " 204 2 " + user.charAt(0))
+                                .toList()));
     }
 
     private static void assertListsEqualRequests(String log, String format) throws IOException {

@@ -88,6 +88,12 @@ public final class Combiner {
                 reject(batch.rejectedReason(rejection), time, batch.rejectedOffset(rejection));
             }
         }
+        for (int event = batch.nextUnvouched(0); event >= 0; event = batch.nextUnvouched(event + 1)) {
+            long time = batch.time(event);
+            if (time == EventBatch.NO_TIME || (time >= bounds.from() && time < bounds.to())) {
+                reject(Rejections.UNVOUCHED, time, batch.offset(event));
+            }
+        }
         long bytes = 0;
         for (ListCombiner list : userLists) {
             list.add(batch, refusals);

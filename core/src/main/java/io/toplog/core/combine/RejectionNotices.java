@@ -1,6 +1,7 @@
 package io.toplog.core.combine;
 
 import io.toplog.core.event.Origin;
+import io.toplog.core.plan.Rejections;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
@@ -64,6 +65,7 @@ public final class RejectionNotices {
         StringJoiner tally = new StringJoiner(", ");
         untold.reasons.forEach((reason, count) -> tally.add(String.format(Locale.ROOT, "%,d %s", count, reason)));
         say.accept("records of " + source + " are being rejected: " + tally
+                + (untold.reasons.containsKey(Rejections.UNVOUCHED) ? " (" + Rejections.UNVOUCHED_MEANS + ")" : "")
                 + "; `toplog check` shows how records are read");
         untold.reasons.clear();
         untold.due = now + INTERVAL_NANOS;

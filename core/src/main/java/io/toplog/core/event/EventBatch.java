@@ -2,6 +2,7 @@ package io.toplog.core.event;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -26,6 +27,7 @@ public final class EventBatch {
     private final String[] reasons = new String[CAPACITY];
     private final long[] rejectedOffsets = new long[CAPACITY];
     private final int[] eventsBeforeRejection = new int[CAPACITY];
+    private final BitSet unvouched = new BitSet();
     private int size;
     private int rejected;
     private long earliest = Long.MAX_VALUE;
@@ -50,6 +52,7 @@ public final class EventBatch {
         rejectionTime = NO_TIME;
         missedUntil = NO_TIME;
         sampleFields.clear();
+        unvouched.clear();
         discard();
     }
 
@@ -89,6 +92,16 @@ public final class EventBatch {
         for (Column column : columns) {
             column.discard(size);
         }
+    }
+
+    /** Notes that the last event had an address to ban by, which was withheld as the job does not vouch for it. */
+    public void markUnvouched() {
+        unvouched.set(size - 1);
+    }
+
+    /** The first such event from this one on, or -1. */
+    public int nextUnvouched(int event) {
+        return unvouched.nextSetBit(event);
     }
 
     /** The number of accepted events. */

@@ -19,6 +19,13 @@ public final class Rejections {
     /** The sub-aggregation that holds a reason's sample positions. */
     public static final String SAMPLES = "samples";
 
+    /** The reason for an event that counts, but without the address that a rule would ban. */
+    public static final String UNVOUCHED = "unvouched_address";
+
+    /** What a tally of that reason adds. */
+    public static final String UNVOUCHED_MEANS =
+            "such events count, but without their address, and ban nobody, as a stranger may have chosen it";
+
     public static final FieldLayout LAYOUT = new FieldLayout(List.of("reason"), true);
 
     /** More than there can be reasons, as two of them name a list. */

@@ -62,10 +62,20 @@ final class AutoScanner implements RecordScanner {
     @Override
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
         if (json != null && bytes[from] == '{') {
-            return json.scan(bytes, from, to);
+            Rejection problem = json.scan(bytes, from, to);
+            return problem == null ? null : unlessAccessLine(problem, bytes, from, to);
         }
         Rejection problem = access == null ? Rejection.WRONG_FORMAT : access.scanUsual(bytes, from, to);
         return problem == Rejection.WRONG_FORMAT ? scanOther(bytes, from, to) : problem;
+    }
+
+    /** An access line may begin with the host that its client asked for, and that with a brace. */
+    private @Nullable Rejection unlessAccessLine(Rejection ofJson, byte[] bytes, int from, int to) {
+        if (access == null || RecordSplitter.opensObject(bytes, from, to)) {
+            return ofJson;
+        }
+        Rejection problem = access.scan(bytes, from, to);
+        return problem == Rejection.WRONG_FORMAT ? ofJson : problem;
     }
 
     private @Nullable Rejection scanOther(byte[] bytes, int from, int to) {
@@ -76,13 +86,17 @@ final class AutoScanner implements RecordScanner {
         Rejection problem = Rejection.WRONG_FORMAT;
         if (json != null && (bytes[start] == '{' || type == FormatSettings.Type.JSON)) {
             problem = json.scan(bytes, start, to);
+            problem = problem == null ? null : unlessAccessLine(problem, bytes, start, to);
         } else if (access != null && start > from) {
             problem = access.scanUsual(bytes, start, to);
         }
         if (problem == Rejection.WRONG_FORMAT && access != null) {
             problem = access.scanUsualAfterWord(bytes, start, to);
         }
-        if (problem == Rejection.WRONG_FORMAT && !startsWithKey(bytes, start, to)) {
+        // A user name can make an access line begin as S3's do.
+        if (problem == Rejection.WRONG_FORMAT
+                && !startsWithKey(bytes, start, to)
+                && (access == null || !AccessScanner.startsWithClient(bytes, start, to))) {
             problem = scanNamed(bytes, start, to);
         }
         if (problem == Rejection.WRONG_FORMAT && access != null) {

@@ -1,6 +1,7 @@
 package io.toplog.formats.detect;
 
 import io.toplog.config.settings.TimeSettings;
+import io.toplog.formats.field.Doubt;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
@@ -69,11 +70,12 @@ final class CarriedLine {
                 inner.misfit().listen();
             }
             Rejection problem = EnvelopeScanner.scanLine(scanner, line);
+            boolean own = hasGuardedValue();
             if (problem == null || problem.isDamage()) {
-                take(bytes, to);
+                take(bytes, to, own);
                 return null;
             }
-            if (problem == Rejection.AMBIGUOUS) {
+            if (problem == Rejection.AMBIGUOUS && !own) {
                 outer.misfit().enter(line.bytes(), line.start(0), line.end(0));
                 outer.misfit().note(inner.misfit().at(), inner.misfit().cause());
                 return problem;
@@ -90,16 +92,26 @@ final class CarriedLine {
         return lacks;
     }
 
-    private void take(byte[] bytes, int to) {
+    /** A record with an address of its own must not escape a ban by a text that spoils it or gives it another time. */
+    private boolean hasGuardedValue() {
+        boolean has = false;
+        for (FieldValues target : targets) {
+            has |= target.isGuarded() && target.count() > 0;
+        }
+        return has;
+    }
+
+    private void take(byte[] bytes, int to, boolean keepsTime) {
         if (outer.isOpen()) {
             pairFields();
         }
-        if (prefersLinesTime && linesTime.count() > 0) {
+        if (prefersLinesTime && !keepsTime && linesTime.count() > 0) {
             time.clear();
         }
         for (int index = 0; index < targets.length; index++) {
             if (targets[index].isWanted() && targets[index].count() == 0) {
                 targets[index].addAll(sources[index]);
+                targets[index].doubt(Doubt.CARRIED_LINE);
             }
         }
         for (JsonPlace place : shipperTimes) {

@@ -1,5 +1,6 @@
 package io.toplog.formats.detect;
 
+import io.toplog.config.address.Networks;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.RecordScanner;
@@ -31,6 +32,7 @@ public final class HeaderTracker {
     private static final Pattern W3C_FIELDS = Pattern.compile("(?is)#Fields:\\s*+(\\S.*)");
     private static final Pattern W3C_DIRECTIVE =
             Pattern.compile("(?is)#(Version|Software|(Start-|End-)?Date|Remark):.*");
+    private static final Pattern ADDRESS = Pattern.compile("[\\p{XDigit}.:]{3,}+");
     private static final Pattern NAME =
             Pattern.compile("(?:[\\p{L}@_$%\\uFFFD]|[0-9]+[a-z]{2})[^={}\\p{Cntrl}]{0,99}|");
 
@@ -120,7 +122,7 @@ public final class HeaderTracker {
         linesLeft = Math.max(0, linesLeft - 1);
         if (bytes[from] == '#' || (inArray && bytes[from] == ']')) {
             String line = text(bytes, from, to);
-            if (line.equals("]") || takeDirective(line)) {
+            if (line.equals("]") || (!isRequest(line, bytes, from, to) && takeDirective(line))) {
                 return Rejection.NO_RECORD;
             }
         }
@@ -147,6 +149,15 @@ public final class HeaderTracker {
 
     private static String text(byte[] bytes, int from, int to) {
         return new String(bytes, from, Math.min(to - from, LONGEST_HEADER), StandardCharsets.UTF_8).strip();
+    }
+
+    /** A line may begin with the host that its client asked for, and that may be {@code #Fields:}. */
+    private boolean isRequest(String line, byte[] bytes, int from, int to) {
+        return (line.contains("] \"")
+                        || ADDRESS.matcher(line)
+                                .results()
+                                .anyMatch(word -> Networks.parse(word.group()).isPresent()))
+                && probe.scan(bytes, from, to) != Rejection.WRONG_FORMAT;
     }
 
     private boolean takeDirective(String line) {

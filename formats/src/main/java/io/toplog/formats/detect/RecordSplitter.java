@@ -57,7 +57,7 @@ public final class RecordSplitter {
                 break;
             }
             int brace = bytes[first] == '[' ? ByteSearch.skipSpace(bytes, first + 1, limit) : first;
-            if (json && peek(bytes, brace, limit) == '{' && (brace == first || opensObject(bytes, brace, limit))) {
+            if (json && peek(bytes, brace, limit) == '{' && opensObject(bytes, brace, limit)) {
                 from = brace;
                 to = endOfObject();
                 position = to == limit ? limit : afterObject(to);
@@ -75,7 +75,7 @@ public final class RecordSplitter {
         return false;
     }
 
-    private static boolean opensObject(byte[] bytes, int brace, int limit) {
+    static boolean opensObject(byte[] bytes, int brace, int limit) {
         int next = peek(bytes, ByteSearch.skipSpace(bytes, brace + 1, limit), limit);
         return next == '"' || next == '}' || next == ByteSearch.END;
     }

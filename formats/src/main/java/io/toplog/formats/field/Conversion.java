@@ -8,7 +8,9 @@ public enum Conversion {
     /** The host in a URL, or in the {@code host:port} of a tunnel. */
     URL_HOST,
     WITHOUT_PORT,
-    /** The last of a list of addresses, which is the only one that a client cannot forge. */
+    /** An address that the writer may have taken from a header. */
+    CLAIMED,
+    /** The last of a list of such addresses, which is the one that a proxy would have added. */
     LAST,
     /** A path and a query, joined. */
     URL,

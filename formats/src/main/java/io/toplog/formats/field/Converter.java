@@ -2,6 +2,7 @@ package io.toplog.formats.field;
 
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.HexFormat;
 
@@ -36,7 +37,14 @@ public final class Converter {
                 }
             }
             case WITHOUT_PORT -> target.add(bytes, from, RequestLine.hostEnd(bytes, from, to));
-            case LAST -> addLast(bytes, from, ByteSearch.trimEnd(bytes, from, to), target);
+            case CLAIMED -> {
+                target.add(bytes, from, to);
+                target.doubt(Doubt.HEADER);
+            }
+            case LAST -> {
+                addLast(bytes, from, ByteSearch.trimEnd(bytes, from, to), target);
+                target.doubt(Doubt.HEADER);
+            }
             case MILLIS -> addSeconds(1e6 * number(source), target);
             case MICROS -> addSeconds(1e3 * number(source), target);
             case NANOS -> addSeconds(number(source), target);

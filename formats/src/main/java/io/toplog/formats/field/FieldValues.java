@@ -7,6 +7,7 @@ import io.toplog.formats.bytes.Unescaper;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the values that one field has in the record at hand. They go straight into a batch's column when a list reads
@@ -29,6 +30,8 @@ public final class FieldValues {
     private final Column own = new Column(1);
     private Column column = own;
     private int first;
+    private boolean guarded;
+    private @Nullable Doubt doubt;
 
     private FieldValues(boolean holdsAddresses, boolean holdsAttempts) {
         this.holdsAddresses = holdsAddresses;
@@ -48,6 +51,32 @@ public final class FieldValues {
     @SuppressWarnings("ReferenceEquality") // UNWANTED is a sentinel
     public boolean isWanted() {
         return this != UNWANTED;
+    }
+
+    /** A ban rests on this field, so from now on it keeps the {@link #doubt}s that scanners have of its values. */
+    public void guard() {
+        guarded = true;
+    }
+
+    public boolean isGuarded() {
+        return guarded;
+    }
+
+    /** Notes that a stranger may have chosen this record's value. */
+    public void doubt(Doubt why) {
+        if (guarded) {
+            doubt = why;
+        }
+    }
+
+    /** Takes back this record's values if there is a doubt of them, and returns that. */
+    public @Nullable Doubt withhold() {
+        Doubt why = count() > 0 ? doubt : null;
+        doubt = null;
+        if (why != null) {
+            clear();
+        }
+        return why;
     }
 
     public void writeTo(Column target) {

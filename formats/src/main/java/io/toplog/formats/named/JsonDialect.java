@@ -13,7 +13,7 @@ public record JsonDialect(String title, List<String> markers, List<SharedName> s
     public static final List<JsonDialect> ALL = List.of(
             of("Caddy", "request.remote_ip request.remote_addr", """
                     @time          ts
-                    ip             request.client_ip
+                    ip             claimed request.client_ip
                     ip             request.remote_ip
                     ip             request.remote_addr
                     user           user_id
@@ -76,8 +76,8 @@ public record JsonDialect(String title, List<String> markers, List<SharedName> s
                     request_time   duration httpRequest.latency
                     """),
             of("ECS", "", """
-                    ip             client.ip
-                    ip             source.ip
+                    ip             claimed client.ip
+                    ip             claimed source.ip
                     ip             last client.address
                     ip             last source.address
                     user           user.name

@@ -5,6 +5,7 @@ import static io.toplog.formats.bytes.ByteSearch.peek;
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.ClientWords;
+import io.toplog.formats.field.Doubt;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
@@ -16,10 +17,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lines of a {@link LinePattern}. A variable ends where the text after it first occurs, without backtracking.
+ * Lines of a {@link LinePattern}. A variable ends where the text after it first occurs, unless it is a {@link ClientText}.
  *
  * <p>The line is first split and checked, and only then are values taken, so a line of another format leaves no trace.
  * A word between bare spaces proves nothing, since any text has those. It is believed once a checked value or a quote
@@ -32,7 +35,7 @@ public final class PatternScanner implements RecordScanner {
             "(sent_)?http_.*|(arg|cookie|upstream|ssl|content|geoip2?)_.*|args|query_string|is_args|https|remote_user"
                     + "|request_(body|completion)|gzip_ratio|host");
 
-    private static final int NOWHERE = -1;
+    private static final int NOWHERE = ClientText.NOWHERE;
 
     /** One variable, and where it is in the line at hand. */
     private static final class VariableSpan {
@@ -43,6 +46,14 @@ public final class PatternScanner implements RecordScanner {
         final boolean loose;
         final boolean padded;
         final boolean quotable;
+        final boolean inJson;
+        final boolean beforeQuote;
+        final @Nullable ClientText text;
+
+        /** A name that a client logs in with has no colon, unless by Digest, so it cannot imitate such a time. */
+        final boolean hasColon;
+
+        final int mostSpaces;
 
         /** Its value ends at the first space or first byte of what follows, which is eight bytes at most. */
         final boolean simple;
@@ -69,6 +80,11 @@ public final class PatternScanner implements RecordScanner {
                     && (shape == VariableShape.WORD
                             || !MAY_BE_EMPTY.matcher(variable.name()).matches());
             this.quotable = shape == VariableShape.WORD || shape == VariableShape.QUOTED;
+            this.beforeQuote = variable.following().contains("\"");
+            this.inJson = pattern.writesJson();
+            this.text = ClientText.of(pattern.variables(), index);
+            this.hasColon = variable.name().startsWith("time_") && shape.isTime();
+            this.mostSpaces = ClientText.spacesOf(variable);
             this.first = following.length == 0 ? ' ' : following[0] & 0xff;
             this.word = ByteSearch.read(following, 0);
             this.mask = ByteSearch.firstBytes(following.length);
@@ -95,6 +111,12 @@ public final class PatternScanner implements RecordScanner {
     private final SharedFields shared;
     private final Misfit misfit;
     private final ClientWords clients = new ClientWords();
+    private final ClientText.Trial trial = this::fits;
+
+    /** Those that a ban rests on, among the variables that a client can imitate. */
+    private final FieldValues[] contested;
+
+    private boolean trying;
 
     /** How many of the steps that {@link #split} passed are to be believed. */
     private int believed;
@@ -140,6 +162,16 @@ public final class PatternScanner implements RecordScanner {
             lastNeeded = request != null || steps[index].targets.length > 0 ? index + 1 : lastNeeded;
             lastClient = steps[index].shape.isAddress() ? index + 1 : lastClient;
         }
+        contested = IntStream.range(0, steps.length)
+                .boxed()
+                .flatMap(index -> {
+                    ClientText text = steps[index].text;
+                    return IntStream.rangeClosed(index + 1, text != null && text.contested ? text.last : index)
+                            .boxed();
+                })
+                .flatMap(index -> Stream.of(steps[index].targets))
+                .filter(FieldValues::isGuarded)
+                .toArray(FieldValues[]::new);
         needed = lastNeeded;
         checked = Math.max(Math.max(head, needed), lastClient);
     }
@@ -183,6 +215,9 @@ public final class PatternScanner implements RecordScanner {
             }
         }
         shared.fill();
+        for (FieldValues field : contested) {
+            field.doubt(Doubt.BETWEEN_CLIENT_TEXTS);
+        }
         return believed < needed ? Rejection.DAMAGED_LINE : null;
     }
 
@@ -191,10 +226,49 @@ public final class PatternScanner implements RecordScanner {
         believed = 0;
         misread = false;
         paddedText = false;
-        int at = from;
-        int index = 0;
-        for (; index < steps.length && (index < count || believed < count); index++) {
+        return split(bytes, from, to, 0, count, steps.length, padding);
+    }
+
+    /** Whether a part of the line can be these variables. A value that holds what belongs to its neighbour is none. */
+    private boolean fits(byte[] bytes, int from, int to, int first, int last) {
+        int wasBelieved = believed;
+        boolean wasPadded = paddedText;
+        boolean wasTrying = trying;
+        trying = true;
+        boolean fits = split(bytes, from, to, first, last + 1, last + 1, false) > last;
+        for (int index = first; fits && index <= last; index++) {
             VariableSpan step = steps[index];
+            if (step.shape.isTime()) {
+                fits = ByteSearch.count(bytes, step.start, step.end, ' ') <= step.mostSpaces
+                        && (!step.hasColon || ByteSearch.indexOf(bytes, step.start, step.end, ':') < step.end);
+            } else if (step.shape == VariableShape.LIST) {
+                fits = !ByteSearch.startsWith(bytes, step.start, to, ": ") && !joinsList(bytes, 0, step.start - 1, to);
+            } else if (step.shape.isChecked()) {
+                fits = step.end > step.start || step.first != ' ';
+            }
+        }
+        believed = wasBelieved;
+        paddedText = wasPadded;
+        trying = wasTrying;
+        misread = false;
+        return fits;
+    }
+
+    private int split(byte[] bytes, int from, int to, int first, int count, int most, boolean padding) {
+        int at = from;
+        int index = first;
+        for (; index < most && (index < count || believed < count); index++) {
+            VariableSpan step = steps[index];
+            int textEnd = step.text == null ? NOWHERE : step.text.end(bytes, at, to, trial);
+            if (textEnd != NOWHERE) {
+                step.start = step.padded ? ByteSearch.skip(bytes, at, textEnd, ' ') : at;
+                step.end = step.loose && steps[index + 1].padded
+                        ? ByteSearch.trimEnd(bytes, step.start, textEnd)
+                        : textEnd;
+                at = textEnd + step.following.length;
+                believed = step.loose ? believed : index + 1;
+                continue;
+            }
             int usualEnd = step.simple ? endOfUsual(step, bytes, at, to) : NOWHERE;
             if (usualEnd != NOWHERE) {
                 step.start = at;
@@ -244,7 +318,7 @@ public final class PatternScanner implements RecordScanner {
     }
 
     private void explain(int index, int at) {
-        if (misfit.isListening() && (!guessed || index >= Math.min(head, 3))) {
+        if (misfit.isListening() && !trying && (!guessed || index >= Math.min(head, 3))) {
             LinePattern.Variable variable = pattern.variables().get(index);
             misfit.note(
                     at,
@@ -260,7 +334,7 @@ public final class PatternScanner implements RecordScanner {
     private static int endOfQuoted(byte[] bytes, int from, int to) {
         int at = ByteSearch.indexOfQuote(bytes, from, to);
         while (at + 1 < to && bytes[at + 1] != ' ') {
-            if (opensAnotherLinesText(bytes, at)) {
+            if (bytes[at - 1] == ' ') {
                 return NOWHERE;
             }
             at = ByteSearch.indexOfQuote(bytes, at + 1, to);
@@ -269,11 +343,13 @@ public final class PatternScanner implements RecordScanner {
     }
 
     /** Some servers leave quotes unescaped, but one in this place is that of a line that was glued to a cut one. */
-    private static boolean opensAnotherLinesText(byte[] bytes, int quote) {
-        return bytes[quote - 1] == ' ' || bytes[quote - 1] == '{';
+    private static boolean opensAnotherLinesText(VariableSpan step, byte[] bytes, int quote) {
+        return bytes[quote - 1] == ' ' || (step.inJson && bytes[quote - 1] == '{');
     }
 
-    private static int endOf(VariableSpan step, byte[] bytes, int from, int to) {
+    private static int endOf(VariableSpan step, byte[] bytes, int from, int endOfLine) {
+        // A client's text may begin a time in thousands of places.
+        int to = step.shape.isTime() ? Math.min(endOfLine, from + 2 * VariableShape.LONGEST_TIME) : endOfLine;
         int start = skipOwnSeparators(step, bytes, from, to);
         if (step.following.length == 0) {
             if (!step.last) {
@@ -295,7 +371,7 @@ public final class PatternScanner implements RecordScanner {
         }
         int at = ByteSearch.indexOfOrEscape(bytes, start, to, first);
         while (at < to && !endsAt(step, bytes, from, at, to)) {
-            if (bytes[at] == '"' && at > from && opensAnotherLinesText(bytes, at)) {
+            if (bytes[at] == '"' && at > from && opensAnotherLinesText(step, bytes, at)) {
                 return NOWHERE;
             }
             at = ByteSearch.indexOfOrEscape(bytes, bytes[at] == '\\' ? at + 2 : at + 1, to, first);
@@ -308,13 +384,17 @@ public final class PatternScanner implements RecordScanner {
             return false;
         }
         if (step.last && step.following.length == 1 && bytes[at] == '"') {
-            return at + 1 == to || bytes[at + 1] == ' ' || at == from || !opensAnotherLinesText(bytes, at);
+            return at + 1 == to || bytes[at + 1] == ' ' || at == from || !opensAnotherLinesText(step, bytes, at);
         }
-        // nginx joins the values of several upstream servers or proxies with ", " and " : ".
-        return !(step.shape == VariableShape.LIST
-                && at > from
+        // No list goes on with a quote, whatever a client has ended it with.
+        return step.shape != VariableShape.LIST || step.beforeQuote || !joinsList(bytes, from, at, to);
+    }
+
+    /** nginx joins the values of several upstream servers or proxies with ", " and " : ". */
+    private static boolean joinsList(byte[] bytes, int from, int at, int to) {
+        return at > from
                 && bytes[at] == ' '
-                && (bytes[at - 1] == ',' || bytes[at - 1] == ':' || ByteSearch.startsWith(bytes, at, to, " : ")));
+                && (bytes[at - 1] == ',' || bytes[at - 1] == ':' || ByteSearch.startsWith(bytes, at, to, " : "));
     }
 
     /** A time and a request have spaces of their own, and an address colons, which matter when one also follows. */

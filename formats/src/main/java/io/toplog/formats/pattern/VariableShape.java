@@ -27,7 +27,7 @@ enum VariableShape {
     EPOCH("a time such as 1768471210.123"),
     LOCAL_TIME("a time such as 15/Jan/2026:10:00:10 +0000");
 
-    private static final int LONGEST_TIME = 40;
+    static final int LONGEST_TIME = 40;
 
     final String description;
 

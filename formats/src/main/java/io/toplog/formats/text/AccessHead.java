@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the client among the words before an access line's time.
  *
- * <p>It cannot be counted back from the time, because a client chooses its user name, spaces and all. So the client is
- * the word before the ident's dash, and where two words could be it, the line is refused.
+ * <p>It cannot be counted back from the time, because a client chooses its user name, which may be as long as a header and
+ * hold anything but a bare quote. So the client is the first word that the ident's dash follows, and nothing after that
+ * has a say. A line that was cut before its request, with another glued on, looks just like such a name.
  */
 final class AccessHead {
 
     private static final int SHORTEST_TIME = "1768471210".length();
     private static final int LONGEST_TIME = 40;
-    private static final int LONGEST_HEAD = 2048;
+
     private static final int NONE = -1;
 
     private final ClientWords clients = new ClientWords();
@@ -31,6 +32,9 @@ final class AccessHead {
     int userStart;
     int timeStart;
     int timeEnd;
+
+    /** Before the client is text of which nothing is known, so a stranger may have written both. */
+    boolean followsUnknownText;
 
     AccessHead(Misfit misfit) {
         this.misfit = misfit;
@@ -54,30 +58,26 @@ final class AccessHead {
         hostStart = from;
         hostEnd = from;
         clientStart = NONE;
+        followsUnknownText = false;
         int address = NONE;
         int previous = NONE;
-        boolean sure = false;
         for (int start = from; start < limit; ) {
             int end = ByteSearch.indexOf(bytes, start, limit, ' ');
             int client = startOfClient(bytes, start, end, limit, start == from);
             if (client != NONE) {
-                boolean isAddress = clients.isAddress(bytes, client, end);
-                if (sure) {
-                    return ambiguous(bytes, clientStart, client, to);
+                boolean sure = isSure(bytes, client, end);
+                if (sure && address != NONE && clientStart == NONE) {
+                    return ambiguous(bytes, address, client, to);
                 }
                 // A bare word may as well be a prefix's, so it gives way to a later client.
-                sure = isAddress || ByteSearch.indexOf(bytes, client, end, '.') < end;
-                if (sure || start == from || ByteSearch.is(bytes, client, end, "localhost")) {
-                    if (address != NONE) {
-                        return ambiguous(bytes, address, client, to);
-                    }
+                if (sure || start == from) {
                     take(bytes, previous, client, end, limit);
-                    // Early releases of ingress-nginx repeat the address in brackets.
-                    if (start == from && isAddress && bytes[userStart] == '[') {
-                        return null;
-                    }
+                    followsUnknownText = start > from && !(previous == from && hasHostWithPort(bytes));
                 }
-            } else if (clientStart == NONE && ByteSearch.indexOf(bytes, start, end, '"') < end) {
+                if (sure) {
+                    return null;
+                }
+            } else if (clientStart == NONE && ByteSearch.indexOfQuote(bytes, start, end) < end) {
                 break;
             } else if (address == NONE && isStrayAddress(bytes, start, end)) {
                 address = start;
@@ -85,17 +85,26 @@ final class AccessHead {
             previous = start;
             start = ByteSearch.skip(bytes, end, limit, ' ');
         }
-        return clientStart != NONE ? checkUser(bytes, limit) : withIdent(bytes, from, limit, to);
+        return clientStart != NONE ? null : withIdent(bytes, from, limit, to);
+    }
+
+    /** Whether a word that the ident's dash follows is no word of a prefix. */
+    static boolean isSure(byte[] bytes, int from, int to) {
+        return ByteSearch.indexOfEither(bytes, from, to, '.', ':') < to || ByteSearch.is(bytes, from, to, "localhost");
+    }
+
+    /** Of the host that was found last. So Apache's {@code vhost_combined} begins, with a name that is the server's own. */
+    boolean hasHostWithPort(byte[] bytes) {
+        return hostEnd > hostStart && bytes[hostEnd] == ':';
     }
 
     /** The server escapes any quote in a user name, so the first bracket with one after it ends the time. */
     private boolean findTime(byte[] bytes, int from, int to) {
-        int last = Math.min(to, from + LONGEST_HEAD);
-        int at = ByteSearch.indexOf(bytes, from, last, ']');
-        while (at + 1 < to && at < last && !(bytes[at + 1] == ' ' && (at + 2 == to || bytes[at + 2] == '"'))) {
-            at = ByteSearch.indexOf(bytes, at + 1, last, ']');
+        int at = ByteSearch.indexOf(bytes, from, to, ']');
+        while (at + 1 < to && !(bytes[at + 1] == ' ' && (at + 2 == to || bytes[at + 2] == '"'))) {
+            at = ByteSearch.indexOf(bytes, at + 1, to, ']');
         }
-        if (at == last) {
+        if (at == to) {
             return false;
         }
         timeEnd = at;
@@ -164,23 +173,14 @@ final class AccessHead {
         hostEnd = isHost && clients.isClient(bytes, from, nameEnd) ? nameEnd : from;
     }
 
-    private @Nullable Rejection checkUser(byte[] bytes, int limit) {
-        for (int at = userStart; at < limit; at++) {
-            if (ByteSearch.startsWith(bytes, at, limit, " - ")) {
-                misfit.note(at, "another line seems to start inside this one");
-                return Rejection.WRONG_FORMAT;
-            }
-        }
-        return null;
-    }
-
-    /** An ident other than the dash is believed only in a line that starts with its three words. */
+    /** An ident other than the dash is believed only in a line that starts with an address, or with just its three words. */
     private @Nullable Rejection withIdent(byte[] bytes, int from, int limit, int to) {
         clientStart = from;
         clientEnd = ByteSearch.indexOf(bytes, from, limit, ' ');
         userStart = ByteSearch.indexOf(bytes, Math.min(clientEnd + 1, limit), limit, ' ') + 1;
         if (userStart <= limit
-                && ByteSearch.indexOf(bytes, userStart, limit, ' ') == limit
+                && (ByteSearch.indexOf(bytes, userStart, limit, ' ') == limit
+                        || clients.isAddress(bytes, from, clientEnd))
                 && clients.isClient(bytes, from, clientEnd)) {
             boolean identIsAddress = clients.isAddress(bytes, clientEnd + 1, userStart - 1);
             return identIsAddress && !clients.isAddress(bytes, from, clientEnd)

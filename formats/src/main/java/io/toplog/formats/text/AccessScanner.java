@@ -5,6 +5,7 @@ import static io.toplog.formats.bytes.ByteSearch.peek;
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.ClientWords;
+import io.toplog.formats.field.Doubt;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
@@ -49,11 +50,14 @@ public final class AccessScanner implements RecordScanner {
     private final boolean needsStatus;
     private final @Nullable PatternScanner longer;
     private final Misfit misfit;
+    private final FieldValues[] guarded;
 
     /** Lines that fit the {@code extension}, which starts as they do, are read by it if it has a wanted field more. */
     public AccessScanner(WantedFields fields, LinePattern extension) {
         misfit = fields.misfit();
         head = new AccessHead(misfit);
+        guarded =
+                fields.known().values().stream().filter(FieldValues::isGuarded).toArray(FieldValues[]::new);
         ip = fields.get("ip");
         user = fields.get("user");
         time = fields.time();
@@ -118,11 +122,26 @@ public final class AccessScanner implements RecordScanner {
             return Rejection.WRONG_FORMAT;
         }
         Rejection problem = scanUsual(bytes, end + 1, to);
-        if (problem != Rejection.WRONG_FORMAT && host.isWanted()) {
+        if (problem != Rejection.WRONG_FORMAT && (host.isWanted() || guarded.length > 0)) {
             head.findHost(bytes, from, end);
             addHost(bytes);
+            if (!head.hasHostWithPort(bytes)) {
+                doubtAll();
+            }
         }
         return problem;
+    }
+
+    /** Whether the line starts with a client and the ident's dash, whatever the user name after them looks like. */
+    public static boolean startsWithClient(byte[] bytes, int from, int to) {
+        int end = ByteSearch.indexOf(bytes, from, to, ' ');
+        return ByteSearch.startsWith(bytes, end, to, " - ") && AccessHead.isSure(bytes, from, end);
+    }
+
+    private void doubtAll() {
+        for (FieldValues field : guarded) {
+            field.doubt(Doubt.UNKNOWN_PREFIX);
+        }
     }
 
     private void addHost(byte[] bytes) {
@@ -138,6 +157,9 @@ public final class AccessScanner implements RecordScanner {
             return problem;
         }
         addHost(bytes);
+        if (head.followsUnknownText) {
+            doubtAll();
+        }
         return scanFrom(
                 bytes, head.clientStart, head.clientEnd, false, head.userStart, head.timeStart, head.timeEnd, to);
     }

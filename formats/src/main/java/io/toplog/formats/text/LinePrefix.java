@@ -99,6 +99,7 @@ public final class LinePrefix {
     private static boolean isBsdTime(byte[] bytes, int from, int to) {
         return to - from > BSD_TIME_LENGTH
                 && bytes[from + 3] == ' '
+                && bytes[from + 4] != '-'
                 && bytes[from + 6] == ' '
                 && bytes[from + 9] == ':'
                 && bytes[from + 12] == ':';

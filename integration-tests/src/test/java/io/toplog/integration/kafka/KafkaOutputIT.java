@@ -1,13 +1,12 @@
 package io.toplog.integration.kafka;
 
-import io.toplog.integration.harness.Slow;
-
 import static io.toplog.integration.kafka.TopicRequests.at;
 import static io.toplog.integration.kafka.TopicRequests.request;
 import static io.toplog.integration.kafka.TopicRequests.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.harness.Broker;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog.Outcome;
 import io.toplog.integration.harness.Toplog.Running;
 import io.toplog.sandbox.server.KafkaServer;
@@ -63,7 +62,10 @@ class KafkaOutputIT {
     @Waiting
     void aResultOverTheTopicsLimitStopsTheJobAndIsWrittenOnceThatIsRaised() throws IOException {
         KafkaJob job = job();
-        String key = new Random(1).ints(100, 0, 1 << 30).mapToObj(Integer::toHexString).collect(Collectors.joining());
+        String key = new Random(1)
+                .ints(100, 0, 1 << 30)
+                .mapToObj(Integer::toHexString)
+                .collect(Collectors.joining());
         broker.produce(input, 0, requests(key + "@10:00:10 B@10:09:00"));
         limitOutput(300);
 
@@ -74,7 +76,9 @@ class KafkaOutputIT {
         assertThat(stopped.stderr().lines()).last().asString().contains(output, "raise the topic's max.message.bytes");
         limitOutput(1 << 20);
         try (Running running = job.run().start()) {
-            running.await("begin a transaction", () -> !transactions(job, TransactionState.ONGOING).isEmpty());
+            running.await(
+                    "begin a transaction",
+                    () -> !transactions(job, TransactionState.ONGOING).isEmpty());
             running.terminate().succeeded();
         }
         assertThat(committed()).singleElement().asString().contains(key);
@@ -85,7 +89,9 @@ class KafkaOutputIT {
         KafkaJob job = job();
         broker.produce(input, 0, requests("A@10:00:10 B@10:09:00"));
         try (Running running = job.run().start()) {
-            running.await("begin a transaction", () -> !transactions(job, TransactionState.ONGOING).isEmpty());
+            running.await(
+                    "begin a transaction",
+                    () -> !transactions(job, TransactionState.ONGOING).isEmpty());
             running.terminate().succeeded();
         }
         while (!transactions(job, TransactionState.COMPLETE_COMMIT).isEmpty()) {
@@ -94,13 +100,17 @@ class KafkaOutputIT {
         broker.produce(input, 0, requests("C@10:19:00"));
 
         try (Running running = job.run().start()) {
-            running.await("begin a transaction", () -> !transactions(job, TransactionState.ONGOING).isEmpty());
+            running.await(
+                    "begin a transaction",
+                    () -> !transactions(job, TransactionState.ONGOING).isEmpty());
             assertThat(running.terminate().succeeded().stderr())
                     .containsOnlyOnce("the broker no longer knows the transaction")
                     .doesNotContain("resuming in");
         }
-        assertThat(committed()).satisfiesExactly(
-                first -> assertThat(first).contains("\"A\""), second -> assertThat(second).contains("\"B\""));
+        assertThat(committed())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("\"A\""),
+                        second -> assertThat(second).contains("\"B\""));
     }
 
     @Waiting
@@ -108,23 +118,27 @@ class KafkaOutputIT {
         KafkaJob job = job();
         broker.produce(input, 0, requests("A@10:00:10 B@10:09:00"));
         try (Running running = job.run().start()) {
-            running.await("begin a transaction", () -> !transactions(job, TransactionState.ONGOING).isEmpty());
+            running.await(
+                    "begin a transaction",
+                    () -> !transactions(job, TransactionState.ONGOING).isEmpty());
             running.terminate().succeeded();
         }
         AtomicLong time = new AtomicLong(at("10:09:00"));
         try (Running running = job.run().start()) {
             broker.produce(input, 0, List.of(request("C", time.addAndGet(600_000))));
-            running.await("begin a transaction", () -> !transactions(job, TransactionState.ONGOING).isEmpty());
+            running.await(
+                    "begin a transaction",
+                    () -> !transactions(job, TransactionState.ONGOING).isEmpty());
             assertThat(running.stderr()).doesNotContain("has aborted");
 
             // A checkpoint may come first, and then another result is needed.
             AtomicLong next = new AtomicLong(System.currentTimeMillis() + 25_000);
- running.await("say that a commit is lost", () -> {
+            running.await("say that a commit is lost", () -> {
                 List<String> open = transactions(job, TransactionState.ONGOING);
                 if (!open.isEmpty()) {
                     broker.administer(admin -> admin.fenceProducers(open).all());
                 } else if (System.currentTimeMillis() > next.get()) {
- next.addAndGet(25_000);
+                    next.addAndGet(25_000);
                     broker.produce(input, 0, List.of(request("C", time.addAndGet(600_000))));
                 }
                 return running.stderr().contains(output + " lacks the results");
@@ -141,7 +155,8 @@ class KafkaOutputIT {
     }
 
     private void limitOutput(int bytes) {
-        AlterConfigOp limit = new AlterConfigOp(new ConfigEntry("max.message.bytes", "" + bytes), AlterConfigOp.OpType.SET);
+        AlterConfigOp limit =
+                new AlterConfigOp(new ConfigEntry("max.message.bytes", "" + bytes), AlterConfigOp.OpType.SET);
         broker.administer(admin -> admin.incrementalAlterConfigs(
                         Map.of(new ConfigResource(ConfigResource.Type.TOPIC, output), List.of(limit)))
                 .all());
@@ -156,7 +171,8 @@ class KafkaOutputIT {
     }
 
     private List<String> committed() {
-        Map<String, Object> settings = Map.of("bootstrap.servers", server.bootstrapServers(), "isolation.level", "read_committed");
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", server.bootstrapServers(), "isolation.level", "read_committed");
         TopicPartition partition = new TopicPartition(output, 0);
         List<String> values = new ArrayList<>();
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {

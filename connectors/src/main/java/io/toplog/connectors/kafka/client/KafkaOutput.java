@@ -17,9 +17,6 @@ import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
-import org.apache.kafka.clients.admin.TransactionState;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.flink.api.common.serialization.SerializationSchema;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -31,11 +28,14 @@ import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.LoggerFactory;
 
 /** Writes keyed JSON to {@code sink.kafka}, in transactions that end with checkpoints. */
 public final class KafkaOutput {
@@ -88,8 +88,8 @@ public final class KafkaOutput {
                 .findFirst()
                 .orElse("the topic's max.message.bytes");
         return StopException.of(job.secrets()
-                .redact("sink.kafka: a result is too large for the topic " + settings(job).topic() + "; raise " + limit
-                        + " and start again, which loses nothing"));
+                .redact("sink.kafka: a result is too large for the topic "
+                        + settings(job).topic() + "; raise " + limit + " and start again, which loses nothing"));
     }
 
     /** A commit is repeated after each restart, so a refusal alone does not show that anything is lost. */
@@ -100,7 +100,8 @@ public final class KafkaOutput {
         }
         String topic = settings(job).topic();
         String news = state == TransactionState.UNKNOWN
-                ? "the broker no longer knows the transaction " + transaction + ", as after transactional.id.expiration.ms."
+                ? "the broker no longer knows the transaction " + transaction
+                        + ", as after transactional.id.expiration.ms."
                         + " If the job was stopped with its state saved, nothing is missing; after a crash, " + topic
                         + " may lack the results and alerts of the last checkpoint"
                 : "the broker has aborted the transaction " + transaction + ", as after transaction.timeout.ms, so "
@@ -112,8 +113,13 @@ public final class KafkaOutput {
     private static TransactionState stateOf(Job job, String transaction) {
         AtomicReference<TransactionState> state = new AtomicReference<>(TransactionState.UNKNOWN);
         try {
-            administer(job, "describe a transaction of", admin -> state.set(
-                    admin.describeTransactions(List.of(transaction)).description(transaction).get().state()));
+            administer(
+                    job,
+                    "describe a transaction of",
+                    admin -> state.set(admin.describeTransactions(List.of(transaction))
+                            .description(transaction)
+                            .get()
+                            .state()));
         } catch (StopException forgotten) {
             return TransactionState.UNKNOWN;
         } catch (InterruptedException e) {

@@ -1,5 +1,6 @@
 package io.toplog.connectors.kafka.client;
 
+import io.toplog.config.Job;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -10,9 +11,9 @@ import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
@@ -23,7 +24,6 @@ import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.UnknownProducerIdException;
-import io.toplog.config.Job;
 
 /**
  * Flink's Kafka sink, with the same operators and state. By itself, that restarts for ever after failures that no restart
@@ -38,8 +38,8 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
             InvalidPidMappingException.class, UnknownProducerIdException.class, InvalidProducerEpochException.class);
 
     @Override
-    public PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> createWriter(WriterInitContext context)
-            throws IOException {
+    public PrecommittingStatefulSinkWriter<T, KafkaWriterState, KafkaCommittable> createWriter(
+            WriterInitContext context) throws IOException {
         return restoreWriter(context, List.of());
     }
 
@@ -49,7 +49,8 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
             WriterInitContext context, Collection<KafkaWriterState> state) throws IOException {
         TwoPhaseCommittingStatefulSink<T, KafkaWriterState, KafkaCommittable> sink = kafka;
         return watched(
-                PrecommittingStatefulSinkWriter.class, sink.restoreWriter(watched(WriterInitContext.class, context), state));
+                PrecommittingStatefulSinkWriter.class,
+                sink.restoreWriter(watched(WriterInitContext.class, context), state));
     }
 
     /** A refused record fails the writer's next call, or a task that it posts to its mailbox, whichever comes first. */
@@ -104,7 +105,8 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
         /** And restarts after this one. */
         @Override
         public void signalFailedWithUnknownReason(Throwable failure) {
-            if (ExceptionUtils.findThrowable(failure, cause -> NEVER_COMMITTED.contains(cause.getClass())).isPresent()) {
+            if (ExceptionUtils.findThrowable(failure, cause -> NEVER_COMMITTED.contains(cause.getClass()))
+                    .isPresent()) {
                 signalFailedWithKnownReason(failure);
             } else {
                 request.signalFailedWithUnknownReason(failure);

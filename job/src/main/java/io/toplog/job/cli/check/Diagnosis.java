@@ -7,6 +7,7 @@ import io.toplog.config.text.NearestWord;
 import io.toplog.core.StopException;
 import io.toplog.core.event.FieldLayout;
 import io.toplog.core.plan.Plan;
+import io.toplog.core.plan.Rejections;
 import io.toplog.job.threads.Intake;
 import java.util.Collection;
 import java.util.List;
@@ -58,6 +59,9 @@ public final class Diagnosis {
             return absent.stream()
                     .map(name -> "no event has the field " + describe(name) + ", " + readers(name))
                     .toList();
+        }
+        if (reasons.contains(Rejections.UNVOUCHED)) {
+            return List.of("no event has an address that the job file vouches for");
         }
         if (reasons.stream().anyMatch(reason -> reason.startsWith("bad_weight:"))) {
             throw StopException.of("nothing was counted: no event has a weight that is a number from 0 up");

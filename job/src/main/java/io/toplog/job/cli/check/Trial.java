@@ -7,6 +7,7 @@ import io.toplog.core.event.EventBatch;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.ListPlan;
 import io.toplog.core.plan.Plan;
+import io.toplog.core.plan.Rejections;
 import io.toplog.core.select.Selector;
 import io.toplog.formats.BadRecord;
 import io.toplog.formats.RecordParser;
@@ -96,7 +97,9 @@ final class Trial implements Combiner.PaneOutput {
         Optional<BadRecord> bad = parser.takeBadRecord();
         boolean anyEvent = batch.size() > 0;
         long time = anyEvent ? batch.time(0) : EventBatch.NO_TIME;
-        String reason = batch.rejected() > 0 ? batch.rejectedReason(0) : null;
+        String reason = batch.rejected() > 0
+                ? batch.rejectedReason(0)
+                : batch.nextUnvouched(0) >= 0 ? Rejections.UNVOUCHED : null;
         boolean newReason = reason != null && !rejections.containsKey(reason);
         combiner.add(batch);
         while (!done) {
@@ -114,6 +117,8 @@ final class Trial implements Combiner.PaneOutput {
                     values);
         } else if (newReason) {
             show(position, "rejected as " + reason, values);
+        }
+        if (newReason) {
             bad.ifPresent(record -> record.explanation().lines().forEach(out));
         }
     }

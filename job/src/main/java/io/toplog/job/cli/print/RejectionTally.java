@@ -35,11 +35,12 @@ public final class RejectionTally {
                 .map(Hit::position)
                 .collect(Collectors.joining(", "));
         return String.format(
-                Locale.ROOT,
-                "rejected %,d %s: %s, as at %s",
-                reason.docCount(),
-                reason.docCount() == 1 ? "record" : "records",
-                reason.key().first(),
-                samples);
+                        Locale.ROOT,
+                        "rejected %,d %s: %s, as at %s",
+                        reason.docCount(),
+                        reason.docCount() == 1 ? "record" : "records",
+                        reason.key().first(),
+                        samples)
+                + (reason.key().first().equals(Rejections.UNVOUCHED) ? "; " + Rejections.UNVOUCHED_MEANS : "");
     }
 }
