@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.toplog.config.Job;
 import io.toplog.config.settings.KafkaOutputSettings;
+import io.toplog.connectors.kafka.state.WatchedKafkaSink;
 import io.toplog.core.StopException;
 import java.time.Duration;
 import java.util.List;
@@ -63,6 +64,18 @@ public final class KafkaOutput {
         }
     }
 
+    private record JobRefusals(Job job) implements WatchedKafkaSink.Refusals {
+        @Override
+        public RuntimeException tooLarge(RecordTooLargeException refusal) {
+            return KafkaOutput.tooLarge(job, refusal);
+        }
+
+        @Override
+        public void refusedCommit(String transaction) {
+            reportRefusedCommit(job, transaction);
+        }
+    }
+
     private KafkaOutput() {}
 
     /** Takes keys with their values. */
@@ -77,11 +90,11 @@ public final class KafkaOutput {
                         .setValueSerializationSchema(new JsonValues(job))
                         .build())
                 .build();
-        return new WatchedKafkaSink<>(kafka, job);
+        return new WatchedKafkaSink<>(kafka, new JobRefusals(job));
     }
 
     /** Leaving the result out would lose it. The state is from before it, so the next start writes it. */
-    static StopException tooLarge(Job job, RecordTooLargeException refusal) {
+    private static StopException tooLarge(Job job, RecordTooLargeException refusal) {
         String limit = Stream.of(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, ProducerConfig.BUFFER_MEMORY_CONFIG)
                 .filter(String.valueOf(refusal.getMessage())::contains)
                 .map(name -> name + " in sink.kafka.properties")
@@ -93,7 +106,7 @@ public final class KafkaOutput {
     }
 
     /** A commit is repeated after each restart, so a refusal alone does not show that anything is lost. */
-    static void reportRefusedCommit(Job job, String transaction) {
+    private static void reportRefusedCommit(Job job, String transaction) {
         TransactionState state = stateOf(job, transaction);
         if (state == TransactionState.COMPLETE_COMMIT || state == TransactionState.PREPARE_COMMIT) {
             return;

@@ -1,4 +1,4 @@
-/** What the source keeps in checkpoints. Only this package uses the internal classes of Flink's Kafka connector. */
+/** What the source and the sink keep in checkpoints. Only this package uses the internal classes of Flink's Kafka connector. */
 @NullMarked
 package io.toplog.connectors.kafka.state;
 

@@ -1,7 +1,7 @@
-package io.toplog.connectors.kafka.client;
+package io.toplog.connectors.kafka.state;
 
-import io.toplog.config.Job;
 import java.io.IOException;
+import java.io.Serializable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Collection;
@@ -29,9 +29,16 @@ import org.apache.kafka.common.errors.UnknownProducerIdException;
  * Flink's Kafka sink, with the same operators and state. By itself, that restarts for ever after failures that no restart
  * mends, and tells only its own log of a commit that it has given up.
  */
-record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
+public record WatchedKafkaSink<T>(KafkaSink<T> kafka, Refusals refusals)
         implements TwoPhaseCommittingStatefulSink<T, KafkaWriterState, KafkaCommittable>,
                 SupportsPostCommitTopology<KafkaCommittable> {
+
+    /** Puts a broker's refusals into the job's words. */
+    public interface Refusals extends Serializable {
+        RuntimeException tooLarge(RecordTooLargeException refusal);
+
+        void refusedCommit(String transaction);
+    }
 
     /** The broker has forgotten or ended the transaction, so it will never take the commit. */
     private static final List<Class<? extends Throwable>> NEVER_COMMITTED = List.of(
@@ -67,7 +74,7 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
                         return result instanceof MailboxExecutor ? watched(MailboxExecutor.class, result) : result;
                     } catch (InvocationTargetException e) {
                         throw ExceptionUtils.findThrowable(e, RecordTooLargeException.class)
-                                .<Throwable>map(refusal -> KafkaOutput.tooLarge(job, refusal))
+                                .<Throwable>map(refusals::tooLarge)
                                 .orElse(e.getTargetException());
                     }
                 }));
@@ -81,7 +88,7 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
             public void commit(Collection<CommitRequest<KafkaCommittable>> requests)
                     throws IOException, InterruptedException {
                 committer.commit(requests.stream()
-                        .<CommitRequest<KafkaCommittable>>map(request -> new WatchedCommit(request, job))
+                        .<CommitRequest<KafkaCommittable>>map(request -> new WatchedCommit(request, refusals))
                         .toList());
             }
 
@@ -92,13 +99,13 @@ record WatchedKafkaSink<T>(KafkaSink<T> kafka, Job job)
         };
     }
 
-    private record WatchedCommit(Committer.CommitRequest<KafkaCommittable> request, Job job)
+    private record WatchedCommit(Committer.CommitRequest<KafkaCommittable> request, Refusals refusals)
             implements Committer.CommitRequest<KafkaCommittable> {
 
         /** Flink goes on after this one. */
         @Override
         public void signalFailedWithKnownReason(Throwable failure) {
-            KafkaOutput.reportRefusedCommit(job, getCommittable().getTransactionalId());
+            refusals.refusedCommit(getCommittable().getTransactionalId());
             request.signalFailedWithKnownReason(failure);
         }
 
