@@ -70,8 +70,10 @@ public record EventSource(
             Map<Origin, Spans> byFile = new HashMap<>();
             outlines.forEach((piece, outline) -> byFile.merge(piece.origin(), outline.seen(), Spans::plus));
             Spans covered = Spans.of(byFile.values().stream().flatMap(file -> file.bridged().parts().stream()));
+            // A log that has had an event within a day may still grow.
+            long liveFrom = seen.overlaps(Interval.since(now - Spans.LONG_SILENCE)) ? now - finalAfter : Long.MAX_VALUE;
             return new EventSource(
-                    false, seen.hasAny(), covered, Spans.NONE, Spans.NONE, Long.MAX_VALUE, read, 0, rejected, absent);
+                    false, seen.hasAny(), covered, Spans.NONE, Spans.NONE, liveFrom, read, 0, rejected, absent);
         }
         Map<String, List<Piece>> pieces = outlines.keySet().stream()
                 .sorted(Comparator.comparingLong(piece -> piece.offsets().start()))

@@ -118,7 +118,8 @@ final class FileImport implements BoundedWrite.Planned {
                                             .plus(results.partial(list.windows().get(0)))
                                             .within(own.widenedTo(
                                                     list.windows().get(0).slide()))
-                                            .minus(again));
+                                            .minus(again),
+                                    !write.attempts().job().files().isEmpty());
                 }
             }
         }

@@ -108,7 +108,7 @@ record Trespass(Storage storage, Ledger ledger, FileImport.Tally tally, Overlap 
     }
 
     /** A large window reaches beyond a run's events, so the smallest that it has are asked. */
-    void refuseTopics(ListSpec list, Spans wanted) throws InterruptedException {
+    void refuseTopics(ListSpec list, Spans wanted, boolean ofFiles) throws InterruptedException {
         Precedence rules = topics(list);
         for (Holding holding : List.copyOf(rules.holdings())) {
             Spans open = wanted.within(holding.seen()).minus(holding.hidden());
@@ -131,8 +131,8 @@ record Trespass(Storage storage, Ledger ledger, FileImport.Tally tally, Overlap 
                 String who = holding.isInherited()
                         ? "toplog 0.1.0"
                         : holding.run().kind() == LedgerRun.RunKind.STREAM && ledger.owner != null
-                                ? "the Kafka job"
-                                : "an earlier run on Kafka";
+                                ? (ofFiles ? "the job" : "the Kafka job")
+                                : "an earlier run on " + (ofFiles ? "the job's files" : "Kafka");
                 throw refusal(
                         who + " has counted " + list.name(),
                         Spans.of(shared.stream()),

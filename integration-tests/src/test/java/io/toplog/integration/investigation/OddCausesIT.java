@@ -140,6 +140,17 @@ class OddCausesIT {
     }
 
     @Test
+    void thePresentOfAGrowingFileIsNotFinal() throws IOException {
+        Path log = Files.writeString(
+                folder.resolve("log.json"), "{\"@timestamp\":\"" + Instant.now() + "\",\"ip\":\"a\"}\n");
+
+        assertThat(Commands.json("query", "--field", "ip", log, "--from", "now-5m")
+                        .get("final")
+                        .asBoolean())
+                .isFalse();
+    }
+
+    @Test
     void oneEarlierEventShowsNoCause() throws IOException {
         Path log = steady(599, 1_200, second -> List.of());
 

@@ -85,7 +85,7 @@ class StreamHistoryIT {
         assertThat(job.write(job.log(traffic("10:00", "10:00:10", "192.0.2.")), "--replace")
                         .succeeded()
                         .stdout())
-                .contains("(import 3)", "a total of 30 from Kafka is hidden");
+                .contains("(import 3)", "a total of 30 from the job's source is hidden");
         assertThat(job.total("09:00", "13:00")).isEqualTo(362 - 30 + 5);
         job.run("imports", "--undo", 3).succeeded();
         assertThat(List.of(job.total("09:00", "13:00"), job.eventsInBuckets("top")))

@@ -154,7 +154,9 @@ public final class WriteRun {
                         : "")
                 + (summary.hidden() != 0
                         ? String.format(
-                                Locale.ROOT, "; a total of %,d from Kafka is hidden in that time", summary.hidden())
+                                Locale.ROOT,
+                                "; a total of %,d from the job's source is hidden in that time",
+                                summary.hidden())
                         : "")
                 + "\n";
     }
