@@ -133,6 +133,28 @@ class DecisionsTest {
     }
 
     @Test
+    void aLaterDecisionEndsAnEarlierOneOfTheSameRange() throws InterruptedException {
+        succeed("ban", "192.0.2.7", "--for=4d");
+        String until = succeed("ban", "192.0.2.7", "--for=1h")
+                .replaceFirst("(?s).* until ", "")
+                .strip();
+        assertThat(succeed("bans", "--output=table").lines().skip(2).findFirst().orElseThrow())
+                .contains(until);
+        assertThat(succeed("ban", "192.0.2.6/31", "--for=1m")).contains("192.0.2.7 has another ban, until " + until);
+        succeed("unban", "192.0.2.0/24");
+        assertThat(succeed("bans", "--output=table").lines().filter(line -> line.contains(" ban ")))
+                .hasSize(3)
+                .allMatch(line -> line.contains("(over)"));
+
+        ruleBans("198.51.100.1", Duration.ofMinutes(50));
+        succeed("unban", "198.51.100.1", "--allow-for=7d");
+        assertThat(succeed("unban", "198.51.100.1")).contains("it is allowed until");
+        succeed("unban", "198.51.100.1", "--allow-for=0s");
+        ruleBans("198.51.100.1", Duration.ofMinutes(60));
+        assertThat(succeed("bans").lines()).containsExactly("198.51.100.1");
+    }
+
+    @Test
     void aSilenceThatHasEndedGoesWithItsForgottenKey() {
         assertThat(run("silence", "flod", "--for=2h").err()).contains("did you mean 'flood'");
         succeed("silence", "flood", "--key=2001:DB8::1", "--for=2h");

@@ -91,6 +91,19 @@ class RulesTest {
     }
 
     @Test
+    void aTrueCrawlerDoesNotGetItsNeighboursBanned() throws IOException {
+        log(10_000, index -> (20 + index % 80) + "." + index / 80 + ".0.1");
+        log(700, index -> "66.249.64." + index % 100);
+        log(10, index -> "66.249.64." + (200 + index));
+
+        assertThat(transitions("""
+        fields: {crawler: {bot: {field: user_agent, verify: {Googlebot: [66.249.64.0/25]}}}}
+        aggs: {nets: {networks: {field: ip}}}
+        alerts: {botnet: {aggregation: nets, when: {count: {gte: 500}}, ban: 1h}}
+        """)).isEmpty();
+    }
+
+    @Test
     void aRatioRanksAndFires() throws IOException {
         log(0, 180, index -> "192.0.2.1", "big", 200, BROWSER);
         log(0, 6, index -> "192.0.2.1", "big", 503, BROWSER);

@@ -48,6 +48,18 @@ public record Decision(
         return lifted.values().stream().mapToLong(Long::longValue).reduce(until, Math::max);
     }
 
+    /** As it stands after a later one. That ends it if it is about the very same range, or lifts all of its ban. */
+    public Decision after(Decision later) {
+        boolean ends = kind != DecisionKind.SILENCE
+                && later.kind != DecisionKind.SILENCE
+                && until > later.at
+                && (key.equals(later.key)
+                        || (kind == DecisionKind.BAN
+                                && later.kind == DecisionKind.UNBAN
+                                && Networks.contains(later.range(), range())));
+        return ends ? new Decision(kind, rule, key, at, later.at, by, reason, lifted) : this;
+    }
+
     public boolean silences(String alert, Key alerted, long now) {
         return kind == DecisionKind.SILENCE
                 && now < until

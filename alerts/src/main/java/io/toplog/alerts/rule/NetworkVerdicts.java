@@ -3,6 +3,7 @@ package io.toplog.alerts.rule;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.toplog.alerts.ban.Protection;
 import io.toplog.config.address.Networks;
 import io.toplog.config.settings.AlertRule;
 import io.toplog.core.aggregate.Publisher;
@@ -26,13 +27,14 @@ import java.util.TreeSet;
  * One rule on one window of a list of networks. It judges what the list shows: each network without the listed addresses
  * and the firing networks inside it. That can fall as events come, so only a whole window says anything.
  *
- * <p>A network's ban hits all its addresses. So excepted addresses do not count towards it, and where one part of it has
+ * <p>A network's ban hits all its addresses. So excepted and protected addresses do not count towards it, and where one part of it has
  * nearly all its events, that part is judged in its place.
  */
 final class NetworkVerdicts implements Verdicts {
     private static final double NEARLY_ALL = 0.8;
 
     private final AlertRule rule;
+    private final List<Protection> protections;
     private final Summary rows;
     private final boolean complete;
     private final Map<Key, Double> over = new HashMap<>();
@@ -42,8 +44,9 @@ final class NetworkVerdicts implements Verdicts {
     /** By network, the rows of its next narrower parts. */
     private final Map<String, List<Integer>> parts = new HashMap<>();
 
-    NetworkVerdicts(AlertRule rule, Summary rows, boolean whole, Selector selector) {
+    NetworkVerdicts(AlertRule rule, List<Protection> protections, Summary rows, boolean whole, Selector selector) {
         this.rule = rule;
+        this.protections = protections;
         this.rows = rows;
         complete = whole
                 && (rows.floor() == 0
@@ -134,7 +137,11 @@ final class NetworkVerdicts implements Verdicts {
 
     private boolean hasExcepted(String network) {
         return Networks.parse(network)
-                .filter(range -> !rule.exceptRanges().overlapping(range).isEmpty())
+                .filter(range -> !rule.exceptRanges().overlapping(range).isEmpty()
+                        || (protections.stream()
+                                        .anyMatch(one ->
+                                                !one.ranges().overlapping(range).isEmpty())
+                                && !rule.banning().anyway().leftOf(range).isEmpty()))
                 .isPresent();
     }
 

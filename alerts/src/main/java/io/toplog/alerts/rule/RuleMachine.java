@@ -1,6 +1,7 @@
 package io.toplog.alerts.rule;
 
 import io.toplog.alerts.ban.Ban;
+import io.toplog.alerts.ban.Protection;
 import io.toplog.config.Job;
 import io.toplog.config.settings.AlertRule;
 import io.toplog.core.count.Summary;
@@ -54,6 +55,7 @@ final class RuleMachine {
 
     private final Job job;
     private final AlertRule rule;
+    private final List<Protection> protections;
     private final Selector selector;
     private final @Nullable Baseline baseline;
     private final FiringAlerts firing;
@@ -73,6 +75,7 @@ final class RuleMachine {
     RuleMachine(Job job, AlertRule rule, RuleState saved, Selector selector, Consumer<Transition> transitions) {
         this.job = job;
         this.rule = rule;
+        protections = rule.bans() && rule.topk().ofNetworks() ? Protection.of(job) : List.of();
         this.selector = selector;
         lastClosed = saved.lastClosed;
         closedUntil = end(lastClosed);
@@ -248,7 +251,7 @@ final class RuleMachine {
 
     private Verdicts verdicts(long start, Summary rows, boolean whole) {
         if (rule.topk().ofNetworks()) {
-            return new NetworkVerdicts(rule, rows, whole, selector);
+            return new NetworkVerdicts(rule, protections, rows, whole, selector);
         }
         boolean cutShort = end(start) > inputEnd
                 && rule.when().stream().anyMatch(one -> one.quantity() == AlertRule.Quantity.FALL);

@@ -32,7 +32,7 @@ public final class Decisions {
         return NOTE.read(storage).decisions;
     }
 
-    /** A silence takes the place of an earlier one of the same alerts, so that it can be cut short. */
+    /** It takes the place of an earlier one about the same range or alerts, so that any can be cut short. */
     public void add(Decision decision) throws InterruptedException {
         NOTE.edit(storage, stored -> {
             List<Decision> kept = stored.decisions.stream()
@@ -40,6 +40,7 @@ public final class Decisions {
                     .filter(old -> !(old.kind() == Decision.DecisionKind.SILENCE
                             && old.rule().equals(decision.rule())
                             && old.key().equals(decision.key())))
+                    .map(old -> old.after(decision))
                     .toList();
             if (kept.size() >= MOST && decision.kind() == Decision.DecisionKind.BAN) {
                 throw StopException.of(

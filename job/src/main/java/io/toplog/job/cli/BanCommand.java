@@ -2,15 +2,18 @@ package io.toplog.job.cli;
 
 import io.toplog.alerts.ban.BanList;
 import io.toplog.alerts.ban.Decision;
+import io.toplog.alerts.store.AlertNotes;
 import io.toplog.alerts.store.Decisions;
 import io.toplog.config.Job;
 import io.toplog.config.address.Cidr;
 import io.toplog.config.address.Networks;
 import io.toplog.core.StopException;
 import io.toplog.core.key.Key;
+import io.toplog.history.question.AddressText;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -68,9 +71,19 @@ public final class BanCommand extends DecisionCommand {
             if (!dryRun) {
                 decisions.add(ban);
             }
+            String longer = dryRun
+                    ? ""
+                    : new AlertNotes(storage)
+                            .banList(job, ban.at()).stream()
+                                    .filter(entry ->
+                                            entry.until() > ban.until() && AddressText.overlap(entry.range(), range))
+                                    .max(Comparator.comparingLong(BanList.BannedRange::until))
+                                    .map(entry -> "; " + Networks.spell(entry.range()) + " has another ban, until "
+                                            + spell(job, entry.until()))
+                                    .orElse("");
             console.out()
                     .println((dryRun ? "would ban " : "banned ") + spelled + " until " + spell(job, ban.until())
-                            + (whole ? "" : ", but for its addresses that are excepted or allowed"));
+                            + (whole ? "" : ", but for its addresses that are excepted or allowed") + longer);
         }
         return 0;
     }

@@ -12,7 +12,9 @@ import io.toplog.history.question.AddressText;
 import io.toplog.history.store.Storage;
 import io.toplog.job.cli.console.Console;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,8 +28,11 @@ public final class UnbanCommand extends DecisionCommand {
     @Parameters(paramLabel = "RANGE", description = "An address, or a network such as 198.51.100.0/24.")
     private String typed;
 
-    @Option(names = "--allow-for", paramLabel = "DURATION", description = "For so long, no rule bans it again.")
-    private String allowed = "0s";
+    @Option(
+            names = "--allow-for",
+            paramLabel = "DURATION",
+            description = "For so long, no rule bans it again; 0s ends an earlier allowance.")
+    private @Nullable String allowed;
 
     public UnbanCommand(Console console) {
         super(console);
@@ -37,7 +42,7 @@ public final class UnbanCommand extends DecisionCommand {
     public Integer call() throws InterruptedException {
         Cidr range = range(typed);
         String spelled = Networks.spell(range);
-        Duration duration = duration("--allow-for", allowed);
+        Duration duration = allowed == null ? Duration.ZERO : duration("--allow-for", allowed);
         Job job = storedJob(null);
         try (Storage storage = open(job)) {
             AlertNotes notes = new AlertNotes(storage);
@@ -46,14 +51,23 @@ public final class UnbanCommand extends DecisionCommand {
                     notes.banList(job, now).stream().anyMatch(entry -> AddressText.overlap(entry.range(), range));
             Map<String, Long> lifted = BanList.lifted(range, notes.board().bans(), notes.decisions(), now);
             Decision unban = decision(Decision.DecisionKind.UNBAN, "", Key.of(spelled), duration, lifted);
-            if (banned || !duration.isZero()) {
+            if (banned || allowed != null) {
                 new Decisions(storage).add(unban);
             }
-            console.out()
-                    .println((banned ? "unbanned " + spelled : spelled + " was not banned")
-                            + (!duration.isZero()
-                                    ? "; it is allowed until " + spell(job, unban.until())
-                                    : banned ? "; a rule may ban it again, unless you give --allow-for" : ""));
+            String next = notes.decisions().stream()
+                    .filter(one -> one.kind() == Decision.DecisionKind.UNBAN
+                            && one.until() > unban.at()
+                            && Networks.contains(one.range(), range))
+                    .max(Comparator.comparingLong(Decision::until))
+                    .map(one -> "; it is allowed until " + spell(job, one.until())
+                            + (one.range().equals(range)
+                                    ? ""
+                                    : ", with all of " + one.key().first()))
+                    .orElse(
+                            banned
+                                    ? "; a rule may ban it again, unless you give --allow-for"
+                                    : allowed != null ? "; a rule may ban it" : "");
+            console.out().println((banned ? "unbanned " + spelled : spelled + " was not banned") + next);
         }
         return 0;
     }
