@@ -147,7 +147,10 @@ final class ImportForecast {
         // A few equal lines may be chance, and with --add the user says that they are.
         unspecified |=
                 flag == Flag.ADD || (2 * old.size() <= file.lines().size() && (at < 0 || old.size() < TELLING_RUN));
-        if (at != 0) {
+        boolean isTail = owners.stream()
+                .flatMap(share -> share.files().stream())
+                .anyMatch(one -> old.contains(one.lines().get(one.lines().size() - 1)));
+        if (at != 0 || (old.size() < Math.min(TELLING_RUN, file.lines().size()) && !isTail)) {
             mayRefuse = true;
             owners.forEach(share -> clues.add(share.id()));
         }

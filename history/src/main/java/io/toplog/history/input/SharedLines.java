@@ -70,6 +70,13 @@ final class SharedLines {
     Verdict verdict(boolean other, long whole) {
         long single = hits.values().stream().filter(times -> times == 1).count();
         if (later * WholeFiles.TELLING_LINES <= leading && (single >= 2 || (leading > 0 && firstNew >= whole))) {
+            // The logs of two servers may well begin with the same few health checks.
+            if (ceiling == Long.MAX_VALUE
+                    && leading < WholeFiles.TELLING_LINES
+                    && firstNew < whole
+                    && (other || !isTail())) {
+                return other ? Verdict.CHANCE : Verdict.UNCLEAR;
+            }
             return ceiling == Long.MAX_VALUE
                     ? Verdict.LEADING
                     : other && leading < 2 ? Verdict.CHANCE : Verdict.UNCLEAR;
@@ -81,6 +88,11 @@ final class SharedLines {
                         || samples.values().stream()
                                 .anyMatch(sample -> shared(sample) >= Math.max(2, (sample.length + 1) / 2));
         return copied ? Verdict.UNCLEAR : Verdict.CHANCE;
+    }
+
+    private boolean isTail() {
+        return samples.keySet().stream()
+                .anyMatch(file -> hits.containsKey(file.print().last()));
     }
 
     private long shared(long[] sample) {

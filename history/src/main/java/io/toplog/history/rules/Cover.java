@@ -37,6 +37,9 @@ public record Cover(Storage storage, Precedence rules) {
     /** What the runs say of one window, and whether smaller windows need no look. */
     private record Look(List<Portion> portions, boolean sure) {}
 
+    /** What was met, the smallest first; by size, the time that was looked at; and the time that needed no smaller size. */
+    private record Descent(Deque<Look> looks, Map<WindowSpec, Spans> rows, Spans sure) {}
+
     /** For some parts of the layout's range. */
     public Choice choose(RangeLayout layout, Spans wanted) throws InterruptedException {
         return choose(layout, wanted, Collections.emptyNavigableSet());
@@ -46,7 +49,8 @@ public record Cover(Storage storage, Precedence rules) {
     public Choice choose(RangeLayout layout, Spans wanted, NavigableSet<Long> cuts) throws InterruptedException {
         Spans present = storage.checkReadable(layout.range());
         Map<Long, NavigableMap<Long, Portion>> byRun = new HashMap<>();
-        for (Look look : descend(layout, wanted, cuts)) {
+        Descent descent = descend(layout, wanted, cuts);
+        for (Look look : descent.looks) {
             look.portions.forEach(portion -> offer(
                     portion,
                     look.sure,
@@ -56,7 +60,59 @@ public record Cover(Storage storage, Precedence rules) {
         List<Portion> windows =
                 byRun.values().stream().flatMap(own -> own.values().stream()).toList();
         List<Portion> winners = rules.winners(windows);
-        return new Choice(winners, Coverage.of(rules, layout, wanted, present, silences(wanted), windows, winners));
+        Coverage coverage = Coverage.of(rules, layout, wanted, present, silences(wanted), windows, winners);
+        return new Choice(winners, coverage.lacking(unfilled(layout, wanted, descent, windows)));
+    }
+
+    /** Where sizes do not fit each other, a row of a run's windows can end short of the time that it should fill. */
+    private Spans unfilled(RangeLayout layout, Spans wanted, Descent descent, List<Portion> windows) {
+        List<Holding> present = present(layout);
+        if (!layout.thinned() && present.stream().map(Holding::sizes).distinct().count() <= 1) {
+            return Spans.NONE;
+        }
+        Spans unfilled = Spans.NONE;
+        for (Holding holding : present) {
+            Spans lacking = holding.own(layout.range())
+                    .within(wanted)
+                    .minus(descent.sure)
+                    .within(Spans.of(holding.sizes().stream().flatMap(size -> holding.stored(size).parts().stream())));
+            // Runs on the same topics stand for each other.
+            for (Holding other : present) {
+                if (other == holding
+                        || (!holding.isFiles()
+                                && !other.isFiles()
+                                && other.run().layer() == holding.run().layer())) {
+                    Spans read = filled(other, descent, windows);
+                    lacking = lacking.minus(other == holding ? read : read.within(other.seen()));
+                }
+            }
+            unfilled = unfilled.plus(lacking);
+        }
+        return unfilled;
+    }
+
+    /** The time of a run's chosen windows, and that in which its smallest were looked at. */
+    private static Spans filled(Holding holding, Descent descent, List<Portion> windows) {
+        Spans filled = Spans.of(windows.stream()
+                .filter(window -> window.first().run() == holding.run().id())
+                .map(Portion::time));
+        Spans finer = Spans.NONE;
+        for (WindowSpec size : holding.sizes()) {
+            if (descent.rows.containsKey(size)) {
+                filled = filled.plus(descent.rows
+                        .getOrDefault(size, Spans.NONE)
+                        .within(holding.stored(size))
+                        .minus(finer));
+                finer = finer.plus(holding.stored(size));
+            }
+        }
+        return filled;
+    }
+
+    private List<Holding> present(RangeLayout layout) {
+        return rules.holdings().stream()
+                .filter(holding -> holding.seen().overlaps(layout.range()))
+                .toList();
     }
 
     /** By run, the long silences of which it has no record, as far as its hours show them. */
@@ -95,7 +151,7 @@ public record Cover(Storage storage, Precedence rules) {
 
     /** By run, the time for which the layout's windows stand in for all smaller ones. */
     public Map<Long, Spans> sureTime(RangeLayout layout) throws InterruptedException {
-        return descend(layout, Spans.of(layout.range()), Collections.emptyNavigableSet()).stream()
+        return descend(layout, Spans.of(layout.range()), Collections.emptyNavigableSet()).looks.stream()
                 .filter(Look::sure)
                 .flatMap(look -> look.portions.stream())
                 .filter(Portion::settled)
@@ -106,12 +162,11 @@ public record Cover(Storage storage, Precedence rules) {
                                 all -> Spans.of(all.stream().map(Portion::time)))));
     }
 
-    /** Goes down from the largest size as far as there is doubt, and returns what it met, the smallest first. */
-    private Deque<Look> descend(RangeLayout layout, Spans wanted, NavigableSet<Long> cuts) throws InterruptedException {
-        List<Holding> present = rules.holdings().stream()
-                .filter(holding -> holding.seen().overlaps(layout.range()))
-                .toList();
+    /** Goes down from the largest size as far as there is doubt. */
+    private Descent descend(RangeLayout layout, Spans wanted, NavigableSet<Long> cuts) throws InterruptedException {
+        List<Holding> present = present(layout);
         Deque<Look> looks = new ArrayDeque<>();
+        Map<WindowSpec, Spans> looked = new HashMap<>();
         Spans open = wanted;
         for (WindowSpec size : layout.windows()) {
             Spans stored = Spans.of(rules.extents()
@@ -122,6 +177,7 @@ public record Cover(Storage storage, Precedence rules) {
                     .map(part -> layout.rowWithin(part, size))
                     .filter(row -> row.length() > 0 && stored.overlaps(row))
                     .toList();
+            looked.put(size, Spans.of(rows.stream()));
             List<Interval> sure = new ArrayList<>();
             storage.scan(
                     rules.list(),
@@ -137,13 +193,17 @@ public record Cover(Storage storage, Precedence rules) {
                     }));
             open = open.minus(Spans.of(sure.stream()));
         }
-        return looks;
+        return new Descent(looks, looked, wanted.minus(open));
     }
 
     private boolean leavesNoDoubt(ResultEntry window, List<Portion> portions, List<Holding> present) {
         Interval time = window.time();
         for (Holding holding : present) {
-            boolean silent = holding.seen().overlaps(time)
+            // The last window of another size may reach into this one.
+            long reach = holding.sizes().isEmpty() || holding.sizes().contains(window.window())
+                    ? 0
+                    : holding.sizes().get(0).size();
+            boolean silent = holding.seen().overlaps(new Interval(time.start() - reach, time.end() + reach))
                     && portions.stream().noneMatch(portion -> rules.holding(portion) == holding);
             boolean hasNothing = holding.isHiddenAround(time)
                     || (holding.isFiles() && holding.stored(window.window()).contains(time))

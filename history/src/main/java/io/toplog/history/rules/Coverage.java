@@ -89,6 +89,11 @@ public record Coverage(Spans covered, Spans live, Spans partial) {
                 Spans.of(partial.stream()).plus(known.within(layout.windowsAround(Spans.of(unread.stream())))));
     }
 
+    /** With this time, of which some run's counts could not be read, as partial. */
+    Coverage lacking(Spans unread) {
+        return new Coverage(covered, live, partial.plus(covered.within(unread)));
+    }
+
     /** The part of this time for which a run has only windows that do not fit the range. Others' counts of it are not all. */
     private static Spans inOtherWindows(Holding holding, Spans time, List<Portion> windows) {
         if (!time.hasAny()) {
