@@ -172,12 +172,13 @@ public record Cover(Storage storage, Precedence rules) {
             Spans stored = Spans.of(rules.extents()
                     .filter(extent -> extent.window().equals(size))
                     .map(Extent::time));
-            List<Interval> rows = open.parts().stream()
+            List<Interval> fitting = open.parts().stream()
                     .flatMap(part -> part.cutAt(cuts).stream())
                     .map(part -> layout.rowWithin(part, size))
-                    .filter(row -> row.length() > 0 && stored.overlaps(row))
+                    .filter(row -> row.length() > 0)
                     .toList();
-            looked.put(size, Spans.of(rows.stream()));
+            looked.put(size, Spans.of(fitting.stream()));
+            List<Interval> rows = fitting.stream().filter(stored::overlaps).toList();
             List<Interval> sure = new ArrayList<>();
             storage.scan(
                     rules.list(),
