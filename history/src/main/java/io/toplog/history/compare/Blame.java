@@ -36,6 +36,7 @@ public record Blame(
     private static final double CLEAR_LEAD = 0.25;
 
     private static final double STANDARD_DEVIATIONS = 4;
+    private static final double BY_CHANCE = 0.001;
 
     /** Whether the list's total rose by enough to ask why. */
     public static boolean rose(Comparison comparison) {
@@ -134,16 +135,16 @@ public record Blame(
         double inStep = shareBefore * total;
         // A count of n events varies by the root of n; a weight is taken to vary as its events do.
         double variance = amount * amount / (double) Math.max(1, mover.events())
-                + Math.max(
-                        inStep * inStep / (double) Math.max(1, mover.eventsBefore()),
-                        ofFewEarlierEvents(amount, total));
-        return amount - inStep >= STANDARD_DEVIATIONS * Math.sqrt(variance) && amount - inStep > churn * total;
+                + inStep * inStep / (double) Math.max(1, mover.eventsBefore());
+        return amount - inStep >= STANDARD_DEVIATIONS * Math.sqrt(variance)
+                && amount - inStep > churn * total
+                && !mayHaveBeenMissed(amount / total);
     }
 
-    /** How much the key's amount in step would vary had it always had its present share. A few events may all miss it. */
-    private double ofFewEarlierEvents(double amount, double total) {
+    /** Whether the earlier events were so few that they could all miss a key that has always had this share. */
+    private boolean mayHaveBeenMissed(double shareNow) {
         long events = comparison.before().counts().events();
-        return events == 0 ? 0 : amount * Math.max(0, total - amount) / (double) events;
+        return events > 0 && Math.pow(1 - Math.min(1, shareNow), (double) events) > BY_CHANCE;
     }
 
     /** The share in whole percents, rounded down. */

@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,10 @@ final class FieldSurveys {
     /** The events that pass some filter: all together, and by the values of each field. */
     record Survey(Comparison all, List<Comparison> fields) {}
 
-    /** The value of an event that lacks a field, as a flood may be known by sending no user agent. */
-    static final String ABSENT = "(missing)";
+    /** The value of an event that lacks a field, as a flood may be known by sending no user agent. No stranger can send it. */
+    static final String ABSENT = UUID.randomUUID().toString();
+
+    private static final String SHOWN_AS_ABSENT = "(missing)";
 
     private static final int CANDIDATES = 1_000;
 
@@ -103,12 +106,16 @@ final class FieldSurveys {
         List<Blame> blamed = new ArrayList<>();
         for (Conjunction cause : causes) {
             TwoPeriods.Counts own = counts.get(blamed.size());
+            String absent = cause.values.parts().contains(SHOWN_AS_ABSENT) ? ABSENT : SHOWN_AS_ABSENT;
+            Key shown = new Key(cause.values.parts().stream()
+                    .map(value -> value.equals(ABSENT) ? absent : value)
+                    .toList());
             Comparison comparison = periods.compare(
-                    list(cause.fields, null, null),
-                    alone(cause.values, own.now(), whole.all.now()),
-                    alone(cause.values, own.before(), whole.all.before()));
-            blamed.add(Blame.of(comparison, comparison.of(List.of(cause.values)).get(0))
-                    .withNetworkFields(cause.networkFields));
+                    list(cause.fields, null, null, absent),
+                    alone(shown, own.now(), whole.all.now()),
+                    alone(shown, own.before(), whole.all.before()));
+            blamed.add(
+                    Blame.of(comparison, comparison.of(List.of(shown)).get(0)).withNetworkFields(cause.networkFields));
         }
         return blamed;
     }
@@ -147,6 +154,10 @@ final class FieldSurveys {
     }
 
     private ListSpec list(List<String> fields, @Nullable Filter filter, @Nullable Double minShare) {
+        return list(fields, filter, minShare, ABSENT);
+    }
+
+    private ListSpec list(List<String> fields, @Nullable Filter filter, @Nullable Double minShare, String absent) {
         ListSpec any = asked.job().lists().get(0);
         return new ListSpec(
                 CauseSearch.EVENTS,
@@ -157,7 +168,7 @@ final class FieldSurveys {
                         null,
                         Accuracy.AUTO,
                         null,
-                        minShare == null ? ABSENT : null,
+                        minShare == null ? absent : null,
                         Map.of(),
                         0,
                         null,

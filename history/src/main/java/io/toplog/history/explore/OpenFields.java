@@ -65,7 +65,8 @@ final class OpenFields {
 
     /** Those of these that may be asked about, and are no further copy of the time or the request. */
     Stream<String> others(Stream<String> fields) {
-        return fields.filter(field -> !field.equals(job.time().field())
+        return fields.filter(field -> !field.isBlank()
+                        && !field.equals(job.time().field())
                         && !REPEATED.matcher(field).matches())
                 .filter(this::isOpen)
                 .distinct()

@@ -84,8 +84,7 @@ final class TwoPeriods {
         comparedBefore = common.hasAny() ? common.movedBy(-shift) : source.comparable(before);
         Spans others = Spans.of(Stream.of(now, before)).minus(comparedNow).minus(comparedBefore);
         return source.covered().plus(source.expired()).within(others).hasAny()
-                && comparedNow.hasAny()
-                && comparedBefore.hasAny();
+                && (comparedNow.hasAny() || comparedBefore.hasAny());
     }
 
     /** Of the {@code depth} largest keys of either period, and these. Each of those has its true count in both. */

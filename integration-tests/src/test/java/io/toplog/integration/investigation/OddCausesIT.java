@@ -37,6 +37,7 @@ class OddCausesIT {
                         "192.0.2.1/8080",
                         "10.0.0.0/8",
                         "@cloudflare",
+                        "(missing)",
                         "=${HOME}\u0085\u202e\n",
                         "/" + "é".repeat(4_200))
                 .map(value -> Arguments.of("host", value));
@@ -148,6 +149,14 @@ class OddCausesIT {
                         .get("final")
                         .asBoolean())
                 .isFalse();
+    }
+
+    @Test
+    void aFieldWithoutANameIsPassedOver() throws IOException {
+        assertThat(Commands.json("explain", log("", "v"), "--from", FROM, "--to", TO)
+                        .get("verdict")
+                        .asText())
+                .isEqualTo("spread");
     }
 
     @Test
