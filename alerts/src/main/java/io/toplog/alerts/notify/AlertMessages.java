@@ -205,7 +205,9 @@ final class AlertMessages {
             return name + (transition.firing() ? "the job gets no events" : "events are coming again");
         }
         if (transition.overflow()) {
-            return name + "at least " + transition.shownValue() + " more keys were over the threshold, and left out";
+            return name + "at least " + transition.shownValue()
+                    + (transition.value() == 1 ? " more key was" : " more keys were")
+                    + " over the threshold, and left out";
         }
         String key = printable(transition.key().joined(" "));
         if (key.codePointCount(0, key.length()) > LONGEST_KEY_IN_TEXT) {

@@ -36,8 +36,8 @@ function state({ firing, displaced }) {
 
 const COPY = "Copies the command";
 
-function decisionText({ decision, alert, until }) {
-  return decision === "silence" ? `${alert} silenced` : decision === "ban" ? "banned" : until ? "allowed" : "unbanned";
+function decisionText({ decision, alert, until }, now) {
+  return decision === "silence" ? `${alert} silenced` : decision === "ban" ? "banned" : until > now ? "allowed" : "unbanned";
 }
 
 function decisionsSheet(rows, now) {
@@ -45,10 +45,10 @@ function decisionsSheet(rows, now) {
     rows,
     id: (row) => `${row.decision} ${row.alert} ${keyId(row.key ?? [])} ${row.at}`,
     columns: [
-      { title: "Key", kind: "subject", cell: (row) => [row.key === undefined ? "Every key" : keyLabel(row.key), " ", mark("", decisionText(row))] },
+      { title: "Key", kind: "subject", cell: (row) => [row.key === undefined ? "Every key" : keyLabel(row.key), " ", mark("", decisionText(row, now))] },
       { title: "By", kind: "unbroken", cell: (row) => keyLabel(row.by) },
       { title: "Reason", cell: (row) => row.reason !== "" && keyLabel(row.reason) },
-      { title: "When", kind: "quiet unbroken", cell: (row) => (row.until ? span(row.at, row.until) : lately(row.at, now)) },
+      { title: "When", kind: "quiet unbroken", cell: (row) => (row.until > now ? span(row.at, row.until) : lately(row.at, now)) },
     ],
   };
 }
