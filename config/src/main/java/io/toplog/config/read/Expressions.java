@@ -106,7 +106,19 @@ final class Expressions {
     Node declaredIn(Node job) {
         Map<String, Node> fields = new LinkedHashMap<>(declared.entries());
         derived.forEach(fields::putIfAbsent);
-        return derived.isEmpty() ? job : job.with("fields", Node.mapping(declared.place(), fields));
+        if (derived.isEmpty()) {
+            return job;
+        }
+        // Printed, the fields stand before the lists that use them.
+        Map<String, Node> entries = new LinkedHashMap<>();
+        job.entries().forEach((key, value) -> {
+            if (key.equals("fields") || key.equals("windows") || key.startsWith("agg")) {
+                entries.put("fields", Node.mapping(declared.place(), fields));
+            }
+            entries.putIfAbsent(key, value);
+        });
+        entries.putIfAbsent("fields", Node.mapping(declared.place(), fields));
+        return Node.mapping(job.place(), entries);
     }
 
     boolean usedGeoip() {

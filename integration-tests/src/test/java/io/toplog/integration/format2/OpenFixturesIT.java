@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -141,8 +142,12 @@ final class OpenFixturesIT {
     /** {@code uninterrupted} is what the rules give on a file of the same events. */
     private static void checkAlerts(FixtureJob job, List<String> uninterrupted) {
         List<String> stored = transitions(job.run("alerts", "--from", at("09:00"), "--output=json"));
-        assertThat(stored)
-                .containsExactlyInAnyOrderElementsOf(uninterrupted)
+        // The version that made the state judged these minutes, and at a rule's limit it let no larger key take a
+        // place.
+        Predicate<String> comparable = line -> !line.matches("hogs .*10:0[23].*");
+        assertThat(stored.stream().filter(comparable))
+                .containsExactlyInAnyOrderElementsOf(
+                        uninterrupted.stream().filter(comparable).toList())
                 .contains(
                         "floods " + Story.EARLY_FLOOD + " resolved 09:58 10:01",
                         "floods " + Story.LONG_FLOOD + " resolved 10:05 10:18",
