@@ -103,6 +103,22 @@ class RulesTest {
         """)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"192.0.2.7", "@friends"})
+    void anExceptedAddressAsAnotherFieldsValueExceptsNobody(String host) throws IOException {
+        log(0, 60, index -> "203.0.113.2", host, 200, BROWSER);
+        log(0, 60, index -> "192.0.2.7", "a", 200, BROWSER);
+
+        assertThat(run("""
+        ranges: {friends: [198.51.100.0/24]}
+        aggs: {pairs: {topk: {fields: [host, ip]}}}
+        alerts: {flood: {aggregation: pairs, when: {count: {gte: 50}}, ban: 1h, except: [192.0.2.7, "@friends"]}}
+        """, "--output=json").json().stream()
+                        .filter(line -> line.has("alert"))
+                        .map(line -> line.at("/key/1").asText()))
+                .containsExactly("203.0.113.2");
+    }
+
     @Test
     void aRatioRanksAndFires() throws IOException {
         log(0, 180, index -> "192.0.2.1", "big", 200, BROWSER);

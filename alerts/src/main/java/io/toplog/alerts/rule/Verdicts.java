@@ -17,7 +17,10 @@ interface Verdicts {
 
     static boolean isExcepted(AlertRule rule, Key key) {
         String address = key.parts().get(rule.addressPart());
-        return rule.exceptKeys().contains(key.first())
+        // Where another field is the address, a client could send an excepted one as its name.
+        boolean posesAsAddress = rule.addressPart() > 0
+                && (key.first().startsWith("@") || Networks.parse(key.first()).isPresent());
+        return (!posesAsAddress && rule.exceptKeys().contains(key.first()))
                 || (!rule.exceptRanges().isEmpty()
                         && Networks.parse(address)
                                 .filter(rule.exceptRanges()::holds)
