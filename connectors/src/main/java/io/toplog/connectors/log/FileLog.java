@@ -49,6 +49,7 @@ public final class FileLog extends ParsedLog {
 
     private final List<FileRange> named;
     private final boolean following;
+    private boolean oneLog;
 
     /** Absent unless the files are served. */
     private final @Nullable List<RotatedLog> rotated;
@@ -84,6 +85,17 @@ public final class FileLog extends ParsedLog {
     @Override
     public boolean isStream() {
         return false;
+    }
+
+    /** Says whether its files are the job's own source. */
+    public FileLog ofTheJob(boolean own) {
+        oneLog = own;
+        return this;
+    }
+
+    @Override
+    public boolean isOneLog() {
+        return oneLog;
     }
 
     @Override

@@ -44,9 +44,17 @@ public final class Answers implements Answering {
     @Override
     public RangeResult range(Question question) throws InterruptedException {
         WindowSpec only = question.window();
-        return only == null
+        RangeResult result = only == null
                 ? history.range(question.list(), question.rangeOf(question.list()), question.size())
                 : history.range(question.list(), only, question.rangeOf(question.list()), question.size());
+        return result.withoutGapsIn(watchedWithoutResults(question.list()));
+    }
+
+    /** Rejections are stored only where there were some. */
+    private Spans watchedWithoutResults(ListSpec list) throws InterruptedException {
+        return list.name().equals(Rejections.NAME)
+                ? history.streamed(job.lists().get(0))
+                : Spans.NONE;
     }
 
     /** One window, if anything is stored of it. */
@@ -164,10 +172,7 @@ public final class Answers implements Answering {
         Breakdown<?> breakdown = timeline.breakdown();
 
         Spans unknown = Spans.of(breakdown.told()).minus(breakdown.covered()).within(question.pastOf(list));
-        // Rejections are stored only where there were some.
-        Spans gaps = list.name().equals(Rejections.NAME)
-                ? unknown.minus(history.streamed(job.lists().get(0)))
-                : unknown;
+        Spans gaps = unknown.minus(watchedWithoutResults(list));
         EarlierTime earlier = question.earlier().orPrevious(breakdown.sum().time());
         Comparison comparison = Comparison.suits(list)
                 ? StoredPeriods.compare(list, breakdown.whole(), earlier, history::wholeWindows, before)

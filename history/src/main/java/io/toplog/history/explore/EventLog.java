@@ -29,6 +29,11 @@ public interface EventLog extends AutoCloseable {
         return false;
     }
 
+    /** Whether its files are known to be all of one log, so that none is missing between two of them. */
+    default boolean isOneLog() {
+        return false;
+    }
+
     /** All that it has now, one piece for each identity. */
     List<Piece> extents();
 

@@ -125,6 +125,12 @@ public record EventSource(
                 true, seen.hasAny(), covered, expired, thinned, now - finalAfter, read, unread, rejected, absent);
     }
 
+    /** With the short silences between files as covered. */
+    EventSource bridged() {
+        return new EventSource(
+                stream, hasEvents, covered.bridged(), expired, thinned, liveFrom, read, unread, rejected, absentFields);
+    }
+
     /** Files that are followed may grow. If they have had an event within a day, they are taken to be quiet since. */
     EventSource followedUntil(long now, long finalAfter) {
         long last = covered.hasAny() ? covered.hull().end() : 0;

@@ -185,7 +185,8 @@ final class Scan {
         long finalAfter = explorer.job.time().finalAfter().toMillis();
         EventSource source =
                 EventSource.of(log.isStream(), wanted, outlines, time, now, finalAfter, absent, progress.total());
-        return log.isFollowed() ? source.followedUntil(now, finalAfter) : source;
+        EventSource joined = log.isOneLog() ? source.bridged() : source;
+        return log.isFollowed() ? joined.followedUntil(now, finalAfter) : joined;
     }
 
     /** What one thread does in a pass. */

@@ -71,6 +71,13 @@ public record RangeResult(
         }
     }
 
+    public RangeResult withoutGapsIn(Spans known) {
+        List<Gap> left = gaps.stream()
+                .flatMap(gap -> Gap.of(Spans.of(gap.time).minus(known), gap.reason))
+                .toList();
+        return new RangeResult(time, body, counts, windows, live, partial, supplemented, thinned, left, updatedAt);
+    }
+
     public Marks marks() {
         return new Marks(time, live, partial, supplemented);
     }

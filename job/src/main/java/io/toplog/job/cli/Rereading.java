@@ -63,9 +63,10 @@ final class Rereading implements AutoCloseable {
                 job,
                 ofKafka
                         ? new TopicLog(job)
-                        : use == Explorer.Use.SERVING
-                                ? FileLog.served(job, inputs.files())
-                                : new FileLog(job, inputs.files(), following),
+                        : (use == Explorer.Use.SERVING
+                                        ? FileLog.served(job, inputs.files())
+                                        : new FileLog(job, inputs.files(), following))
+                                .ofTheJob(files.isEmpty()),
                 () -> forgotten == null ? UnwantedValues.NONE : Stores.forgotten(job, forgotten),
                 use);
     }
