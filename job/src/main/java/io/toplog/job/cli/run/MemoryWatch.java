@@ -13,16 +13,17 @@ import java.time.Duration;
 
 /**
  * Ends the process with one line when an embedded Flink runs out of heap. The error itself may strike any of Flink's
- * threads, and leave the rest waiting for ever. But the JVM clears soft references before it throws one, and clears one
- * that is in constant use only then; what that frees lets the process end in order.
+ * threads, and leave the rest waiting for ever. But the JVM clears soft references before it throws one, and seldom clears one
+ * that is in constant use otherwise; what that frees lets the process end in order.
  */
 final class MemoryWatch extends Thread {
     private static final int BALLAST_BYTES = 4 << 20;
     private static final Duration INTERVAL = Duration.ofMillis(50);
 
+    private static final Duration SOON = Duration.ofMinutes(1);
+
     private static boolean started;
 
-    private final SoftReference<byte[]> ballast = new SoftReference<>(new byte[BALLAST_BYTES]);
     private final byte[] line =
             ("toplog: " + Failures.outOfMemory("in the job") + "\n").getBytes(StandardCharsets.UTF_8);
     private final OutputStream err = new FileOutputStream(FileDescriptor.err);
@@ -43,9 +44,7 @@ final class MemoryWatch extends Thread {
     @Override
     public void run() {
         try {
-            while (ballast.get() != null) {
-                Thread.sleep(INTERVAL.toMillis());
-            }
+            awaitShortage();
             if (Exit.claimLastWord()) {
                 err.write(line);
             }
@@ -53,5 +52,26 @@ final class MemoryWatch extends Thread {
             // Nobody interrupts this thread, and without standard error there is only the status to give.
         }
         Exit.with(1);
+    }
+
+    /** After a long time without a collection, two in a row clear the reference too, however much is free. */
+    private static void awaitShortage() throws InterruptedException {
+        Runtime heap = Runtime.getRuntime();
+        long cleared = System.nanoTime() - SOON.toNanos();
+        try {
+            while (true) {
+                SoftReference<byte[]> ballast = new SoftReference<>(new byte[BALLAST_BYTES]);
+                while (ballast.get() != null) {
+                    Thread.sleep(INTERVAL.toMillis());
+                }
+                if (System.nanoTime() - cleared < SOON.toNanos()
+                        || heap.totalMemory() - heap.freeMemory() > heap.maxMemory() / 3 * 2) {
+                    return;
+                }
+                cleared = System.nanoTime();
+            }
+        } catch (OutOfMemoryError noRoomForBallast) {
+            // That is the shortage.
+        }
     }
 }
