@@ -89,8 +89,12 @@ public final class RankStage extends Stage<Envelope, Result> implements TableSta
     }
 
     private Ranker ranker(Series one) {
-        return rankers.computeIfAbsent(
-                one.name(), name -> newRanker(one, SeriesProgress.beginning(watermark, firstLineage)));
+        return rankers.computeIfAbsent(one.name(), name -> {
+            // Its rollups lack only what came before this start, however late its first update is.
+            Ranker ranker = newRanker(one, SeriesProgress.beginning(firstLineage.lastFinalEnd(), firstLineage));
+            ranker.close(watermark);
+            return ranker;
+        });
     }
 
     private Ranker newRanker(Series one, SeriesProgress progress) {

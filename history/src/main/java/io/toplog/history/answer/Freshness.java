@@ -28,6 +28,21 @@ public record Freshness(
         OptionalLong dataFrom,
         OptionalLong dataUntil) {
 
+    /** The time of all that is stored, also of the last few events, which a running job may take for strays. */
+    public static Optional<Interval> stored(Job job, Storage storage, long now) throws InterruptedException {
+        List<Extent> extents = storage.survey(null);
+        long written = storage.progress(job.lists().stream().map(ListSpec::name).toList())
+                .map(Storage.Progress::updatedAt)
+                .orElse(now);
+        return dataFrom(job.lists(), extents).stream()
+                .mapToObj(start -> new Interval(
+                        start,
+                        Math.max(
+                                start + 1,
+                                dataUntil(job.lists(), extents, 0, written).orElse(start))))
+                .findAny();
+    }
+
     public static Freshness read(Job job, Storage storage, long now) throws InterruptedException {
         Optional<Heartbeat> heartbeat = Heartbeat.read(storage);
         long reported = heartbeat
@@ -75,7 +90,7 @@ public record Freshness(
     static OptionalLong dataUntil(List<ListSpec> lists, List<Extent> extents, long reported, long written) {
         record Newest(ListSpec list, long slide, long end) {}
         List<Newest> series = lists.stream()
-                .flatMap(list -> list.windows().stream()
+                .flatMap(list -> list.storedWindows().stream()
                         .flatMap(window -> extents.stream()
                                 .filter(extent -> extent.list().equals(list.name())
                                         && extent.window().equals(window))

@@ -7,6 +7,7 @@ import io.toplog.config.list.ListSpec;
 import io.toplog.config.list.WindowSpec;
 import io.toplog.config.settings.RetentionSettings;
 import io.toplog.core.plan.Rejections;
+import io.toplog.core.result.Result;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.rules.Cover;
@@ -50,6 +51,9 @@ public final class Retention {
     /** By list and size, how far this process has looked for windows to thin out. */
     private final Map<ListWindow, Long> thinnedUntil = new HashMap<>();
 
+    /** By list and size, the end of the newest final that this process has written. */
+    private final Map<ListWindow, Long> closedUntil = new HashMap<>();
+
     private boolean warned;
 
     public Retention(Storage storage, Job job) {
@@ -58,13 +62,30 @@ public final class Retention {
         Rejections.withLists(job).forEach(list -> lists.put(list.name(), list));
     }
 
+    /** Takes the results that are about to be written. */
+    void expect(List<Result> results) {
+        for (Result result : results) {
+            if (result.status() == Result.Status.FINAL && result.window() != null) {
+                ResultEntry.WindowSlot slot = ResultEntry.WindowSlot.of(result);
+                closedUntil.merge(
+                        new ListWindow(slot.list(), slot.window()), slot.time().end(), Math::max);
+            }
+        }
+    }
+
     /** Whether a result is worth writing. An expired one would bring back an index that was just deleted. */
     boolean admits(ResultEntry.WindowSlot slot, Ledger ledger, long now) {
         if (settings.of(slot.window()) == FOR_EVER) {
             return true;
         }
-        if (!standIns(slot.list(), slot.window()).isEmpty()) {
-            return slot.time().end() > ledger.thinned.getOrDefault(slot.window().label(), Long.MIN_VALUE);
+        List<WindowSpec> larger = standIns(slot.list(), slot.window());
+        if (!larger.isEmpty()) {
+            // The last hour of an old log stays open, and until it closes only its minutes have its events.
+            long closed = closedUntil.getOrDefault(new ListWindow(slot.list(), larger.get(0)), Long.MIN_VALUE);
+            return slot.time().end()
+                    > Math.min(
+                            ledger.thinned.getOrDefault(slot.window().label(), Long.MIN_VALUE),
+                            Math.max(closed, lastExpiredEnd(slot.list(), slot.window(), now)));
         }
         boolean kept = slot.time().end() > lastExpiredEnd(slot.list(), slot.window(), now);
         if (!kept && !warned && !isSpareRollup(slot.list(), slot.window())) {
@@ -302,6 +323,13 @@ public final class Retention {
                         entry -> entry.run() == run.getKey() && rules.hasMeaning(entry));
             }
         }
-        thinnedUntil.put(stored, until);
+        // A stream in an old backlog leaves a few small windows behind it as it goes.
+        thinnedUntil.put(
+                stored,
+                ofList.stream()
+                        .filter(extent -> larger.contains(extent.window()))
+                        .mapToLong(extent -> Math.min(until, extent.time().end()))
+                        .min()
+                        .orElse(0));
     }
 }

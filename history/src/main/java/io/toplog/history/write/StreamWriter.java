@@ -70,12 +70,13 @@ public final class StreamWriter {
             readLedger(now);
         }
         see(results, now);
+        retention.expect(results);
         Map<String, Map<ResultEntry.WindowSlot, List<Result>>> byList = new LinkedHashMap<>();
         List<Interval> opened = new ArrayList<>();
         for (Result result : results) {
             ResultEntry.WindowSlot slot = ResultEntry.WindowSlot.of(result);
             if (!(requireNonNull(result.reserve()).quiet() && result.status() == Result.Status.SUPPLEMENT)
-                    && retention.admits(slot, ledger, now)
+                    && (watched.containsKey(slot) || retention.admits(slot, ledger, now))
                     && !isUnchanged(slot, result)) {
                 byList.computeIfAbsent(slot.list(), name -> new LinkedHashMap<>())
                         .computeIfAbsent(slot, absent -> new ArrayList<>())

@@ -40,6 +40,32 @@ final class QuietFilesIT {
                 .allSatisfy(answer -> assertThat(answer.get(0).get("gaps")).isEmpty());
     }
 
+    @Test
+    void aLogThatIsOlderThanItsMinutesAreKeptIsStoredAndReportedToItsEnd(@TempDir Path folder) throws IOException {
+        Files.write(
+                folder.resolve("a.log"),
+                List.of(line("10:05"), line("10:30"), line("11:00"), line("11:10"), line("11:20")));
+        Path job = Files.writeString(folder.resolve("job.yaml"), """
+        source: {files: ["%1$s/a.log"]}
+        aggregations: {ips: {topk: {field: ip}}}
+        sink: {directory: {path: "%1$s/store", retention: {1m: 14d}}}
+        """.formatted(folder));
+        try (Toplog.Running run = Toplog.command("run", "--config", job).start()) {
+            run.await(
+                    "store the log",
+                    () -> ask(job, "ips").stream()
+                            .anyMatch(answer -> answer.get("total").asInt() == 5));
+
+            assertThat(Toplog.inThisJvm("report", "--config", job, "-o", "-")
+                            .succeeded()
+                            .stdout())
+                    .contains("\"total\":5,");
+            run.terminate();
+        }
+
+        assertThat(ask(job, "ips").get(0).path("partial").asBoolean()).isFalse();
+    }
+
     private static List<JsonNode> ask(Path job, String... words) {
         return Toplog.inThisJvm(Stream.of(
                                 Stream.of("query"),

@@ -129,10 +129,8 @@ public final class ReportCommand extends ConsoleCommand {
 
     private ReportReplies ofStore(Job job, Question ofAnyTime, Interval asked) throws InterruptedException {
         try (Storage storage = Stores.forReading(job)) {
-            Freshness stored = Freshness.read(job, storage, ofAnyTime.now());
-            long start = stored.dataFrom().orElseThrow(() -> StopException.of("the job has stored nothing yet"));
-            Interval all =
-                    new Interval(start, Math.max(start + 1, stored.dataUntil().orElse(start)));
+            Interval all = Freshness.stored(job, storage, ofAnyTime.now())
+                    .orElseThrow(() -> StopException.of("the job has stored nothing yet"));
             Question question = during(job, ofAnyTime, asked, Spans.of(all));
             List<ListReading> readings = new Answers(job, new StoredHistory(storage)).views(question);
             return new ReportReplies(
@@ -180,7 +178,7 @@ public final class ReportCommand extends ConsoleCommand {
         if (time.length() <= 0) {
             throw StopException.of("there is no event of this time"
                     + (covered.hasAny()
-                            ? ", but from "
+                            ? "; the events are from "
                                     + new ResultPrinter(OutputFormat.TABLE, List.of(), ofAnyTime.zone()).span(all)
                             : ""));
         }
