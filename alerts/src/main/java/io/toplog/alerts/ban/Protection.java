@@ -15,9 +15,9 @@ import java.util.stream.Stream;
  * @param whose for a message
  */
 public record Protection(String whose, AddressRanges ranges) {
-    /** Unspecified, loopback, private, shared and link-local addresses. */
+    /** Unspecified, loopback, private, shared and link-local addresses, and that for broadcasts, which nginx cannot deny. */
     private static final AddressRanges INTERNAL = Networks.parseAll(
-            "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 ::/127 fc00::/7 fe80::/10");
+            "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 255.255.255.255 ::/127 fc00::/7 fe80::/10");
 
     public static List<Protection> of(Job job) {
         List<Protection> all = new ArrayList<>(List.of(

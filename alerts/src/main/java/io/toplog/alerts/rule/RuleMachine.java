@@ -145,7 +145,7 @@ final class RuleMachine {
         }
     }
 
-    /** In a window that reaches beyond the input, any key may seem to have fallen. */
+    /** In a window that reaches beyond the input, any key may seem to have fallen, or to be under. */
     void inputEnds(long time) {
         inputEnd = time;
     }
@@ -217,9 +217,11 @@ final class RuleMachine {
         firstClosed = Math.min(firstClosed, start);
         judged.put(start, verdicts);
         boolean freed = firing.resolve(
-                start, key -> !key.isEmpty() && (Verdicts.isExcepted(rule, key) || verdicts.isUnder(key)));
+                start,
+                key -> !key.isEmpty()
+                        && (Verdicts.isExcepted(rule, key) || (end <= inputEnd && verdicts.isUnder(key))));
         boolean overflows = fire(start, sightings, whole, now);
-        firing.resolve(start, key -> key.isEmpty() && whole && !overflows);
+        firing.resolve(start, key -> key.isEmpty() && whole && end <= inputEnd && !overflows);
         firing.hold(key -> key.isEmpty() ? overflows : sightings.containsKey(key), end);
         closed.forgetBefore(
                 now - job.alerting().maxAge().toMillis() - rule.window().size() - rule.pendingFor());
@@ -232,11 +234,13 @@ final class RuleMachine {
             followed(sightings).keySet().forEach(key -> continued.put(key, streakStart(key, start)));
         }
         streaks = continued;
+        // The events may have begun at any moment of the first window.
+        boolean isFirst = lastClosed == Long.MIN_VALUE;
         lastClosed = start;
         open.headMap(start, true).clear();
         judged.headMap(start, true).clear();
         incomplete.headSet(start, true).clear();
-        if (baseline != null && whole) {
+        if (baseline != null && whole && !isFirst) {
             baseline.add(start, rows);
         }
         if (freed || !streaks.isEmpty()) {
