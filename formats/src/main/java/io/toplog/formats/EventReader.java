@@ -10,11 +10,13 @@ import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.text.Columns;
 import io.toplog.formats.time.TimeParser;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ final class EventReader {
     private final FieldValues time;
     private final TimeParser times;
     private final Misfit misfit;
+    private final Remarks remarks;
+    private final Set<String> consulted;
     /** Makes the reader of the deciding fields, if they are others. Only a damaged record needs it. */
     private final @Nullable Supplier<EventReader> newJudge;
 
@@ -59,6 +63,8 @@ final class EventReader {
         time = fields.time();
         times = new TimeParser(format.time().zone());
         misfit = fields.misfit();
+        remarks = fields.remarks();
+        consulted = fields.consulted();
         decidingFields = layout.deciding().size();
         newJudge = layout.deciding().equals(layout.names())
                 ? null
@@ -75,6 +81,7 @@ final class EventReader {
         for (FieldValues field : scanned) {
             field.startRecord();
         }
+        remarks.reset(from);
         Rejection problem = scanner.scan(bytes, from, to);
         withheld = guard != null && guard.withhold();
         if (problem != null && !problem.isDamage()) {
@@ -87,7 +94,33 @@ final class EventReader {
         if (!time.isWanted()) {
             return null;
         }
-        return time.count() == 0 ? Rejection.MISSING_TIME : times.read(time.bytes(), time.start(0), time.end(0));
+        if (time.count() != 1) {
+            // Several times are those of several events, in an array that the job has not named.
+            return time.count() == 0 ? Rejection.MISSING_TIME : Rejection.MISSING_RECORDS;
+        }
+        return times.read(time.bytes(), time.start(0), time.end(0));
+    }
+
+    Remarks remarks() {
+        return remarks;
+    }
+
+    /** The names in a JSON record that it looks at. */
+    Set<String> consulted() {
+        return consulted;
+    }
+
+    EventBatch newBatch() {
+        return new EventBatch(bySlot.length);
+    }
+
+    /** How much later the last event's time comes again, if it has no zone and the clocks go back; else 0. */
+    long repeatedAfter() {
+        return times.repeatedAfter();
+    }
+
+    boolean hadOnlyDate() {
+        return times.wasOnlyDate();
     }
 
     /** Whether the event that was read last lacks an address to ban by, because nobody has vouched for the one it has. */

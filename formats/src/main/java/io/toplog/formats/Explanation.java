@@ -7,6 +7,8 @@ import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.Rejection;
 import io.toplog.formats.text.Columns;
 import io.toplog.formats.time.TimeParser;
+import io.toplog.formats.unpack.Unpacked;
+import io.toplog.formats.unpack.ValueRecords;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -38,11 +40,18 @@ final class Explanation {
         this.ofKafka = ofKafka;
     }
 
+    static String of(Unpacked record) {
+        return excerpt(record.bytes, record.from, record.to, -1) + record.cause;
+    }
+
     /** Reads the record again, this time listening. */
     String of(Rejection reason, byte[] bytes, int from, int to, int columns) {
         Optional<String> refusal = header.refusal();
         if (refusal.isPresent()) {
             return excerpt(bytes, from, to, -1) + refusal.get();
+        }
+        if (reason == Rejection.WRONG_FORMAT && ValueRecords.isBinary(bytes, from, to)) {
+            return excerpt(bytes, from, to, -1) + ValueRecords.BINARY;
         }
         EventReader reader = format.newReader(header.columns());
         Misfit misfit = reader.misfit();
@@ -61,10 +70,12 @@ final class Explanation {
             case MISSING_TIME -> whole + missingTime(bytes, from, to);
             case BAD_TIME ->
                 whole + "its time, " + time + ", "
-                        + (time.matches(".\\[?\\d\\d?/[^/\\d][^/]*/.*") && !hasEnglishMonth(time)
-                                ? "has a month that is not in English\nhave the server log in English, as with LC_TIME=C"
-                                : "is not a valid one in ISO 8601, as in an access log, or as a number since 1970\n"
-                                        + "name another field with --time-field (time.field), or write it as 2026-01-15T10:00:10Z");
+                        + (reader.hadOnlyDate()
+                                ? "is only a date\nname a field that has the time of day too, with --time-field (time.field)"
+                                : time.matches(".\\[?\\d\\d?/[^/\\d][^/]*/.*") && !hasEnglishMonth(time)
+                                        ? "has a month that is not in English\nhave the server log in English, as with LC_TIME=C"
+                                        : "is not a valid one in ISO 8601, as in an access log, or as a number since 1970\n"
+                                                + "name another field with --time-field (time.field), or write it as 2026-01-15T10:00:10Z");
             case TIME_WITHOUT_ZONE ->
                 whole + "its time, " + time + ", has no zone\ngive one, as with --zone UTC (time.zone in a job file)";
             case TOO_OLD -> whole + "its time, " + time + ", is before 1970, or far behind the stream";
@@ -72,6 +83,9 @@ final class Explanation {
             case MISSING_ENVELOPE ->
                 whole
                         + "it has no line in the field that format.envelope names\nleave that out to have the field found";
+            case MISSING_RECORDS ->
+                whole + "it has several times, " + time
+                        + ", and so holds several events\nname their array in format.records";
             case TOO_DEEP -> whole + "its JSON is nested more than 64 levels deep";
             default -> whole + "it holds no text";
         };
@@ -93,7 +107,7 @@ final class Explanation {
             return "no header came before it";
         }
         return type == FormatSettings.Type.AUTO
-                ? "it is not JSON, logfmt, a row under a header, or a line of Apache, nginx, ALB, HAProxy, Envoy, Squid or S3"
+                ? "it is not JSON, logfmt, a row under a header, or a line of Apache, nginx, ALB, ELB, HAProxy, Envoy, Istio, Squid or S3"
                 : "it is not a line of the format " + type.name().toLowerCase(Locale.ROOT);
     }
 
@@ -104,6 +118,12 @@ final class Explanation {
             return reason == Rejection.AMBIGUOUS
                     ? "count by one of the two under its own name, with --field"
                     : "have the writer escape its values, as nginx does with escape=json";
+        }
+        if (!settings.regexps().isEmpty()) {
+            return "have the group ip match the address alone";
+        }
+        if (columns != null && reason == Rejection.AMBIGUOUS) {
+            return "save the file without marks between thousands and with decimal commas, or with commas between its cells";
         }
         if (columns != null) {
             return columns.kind() == Columns.HeaderType.GUESSED
@@ -123,6 +143,13 @@ final class Explanation {
     }
 
     private String missingTime(byte[] bytes, int from, int to) {
+        if (format.settings.format().hasOwnLayout()) {
+            return "windows need a time, and it has none\n"
+                    + (format.settings.format().pattern() == null
+                            ? "name a group time"
+                            : "add $time_local, $time_iso8601 or $msec to the pattern (%t for Apache)")
+                    + ", or name another in time.field";
+        }
         TimeParser parser = new TimeParser(ZoneOffset.UTC);
         long year2000 = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
         Optional<String> candidate = format.describe(header.columns(), bytes, from, to).entrySet().stream()

@@ -12,14 +12,18 @@ import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
 import io.toplog.formats.field.WantedFields;
+import io.toplog.formats.json.JsonPlace;
 import io.toplog.formats.named.FlatNames;
 import io.toplog.formats.text.Columns;
+import io.toplog.formats.unpack.Projection;
+import io.toplog.formats.unpack.ValueRecords;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** How the records of some origins are read: the job's way or a topic's own, with a reader for each header met. */
@@ -40,8 +44,14 @@ final class OriginFormat {
     private final Map<Columns, EventReader> byHeader = new HashMap<>();
     private final Set<String> wanted = new HashSet<>();
     private final RecordScanner probe;
+    private final BooleanSupplier waits;
+    private final Projection counted;
+    private final Projection whole;
+    final ValueRecords records;
+    private @Nullable ValueRecords shown;
 
-    OriginFormat(TopicFormat settings, Job job, FieldLayout layout) {
+    OriginFormat(TopicFormat settings, Job job, FieldLayout layout, BooleanSupplier waits) {
+        this.waits = waits;
         this.settings = settings;
         definitions = job.fields();
         described = DerivedFields.inUse(job);
@@ -50,6 +60,9 @@ final class OriginFormat {
         this.layout = layout;
         bannedBy = BanGuard.addressesOf(job);
         usual = newReader(null);
+        records = new ValueRecords(settings.format(), waits);
+        counted = new Projection(JsonPlace.leadingTo(usual.consulted()), false);
+        whole = new Projection(counted.consulted(), true);
         readsJson = Scanners.readsJson(settings.format());
         isCsv = settings.format().type() == FormatSettings.Type.CSV;
         probe = Scanners.of(settings, null, WantedFields.chosen(null));
@@ -64,6 +77,19 @@ final class OriginFormat {
         FlatNames.ofAnyWriter(read).stream()
                 .filter(shared -> read.get(shared.name()).isWanted())
                 .forEach(shared -> wanted.addAll(shared.sources()));
+    }
+
+    Projection projection(boolean isShown) {
+        return isShown ? whole : counted;
+    }
+
+    /** Opens a value that is to be shown, beside any that is being counted. */
+    ValueRecords show(byte[] value, boolean isLine) {
+        if (shown == null) {
+            shown = new ValueRecords(settings.format(), waits);
+        }
+        shown.start(value, 0, value.length, isLine, whole);
+        return shown;
     }
 
     HeaderTracker newTracker() {
@@ -89,6 +115,9 @@ final class OriginFormat {
         WantedFields fields = WantedFields.all(settings.timeName());
         DerivedFields derived = new DerivedFields(described, settings.format().fields(), fields);
         settings.format().fields().keySet().forEach(derived::want);
+        if (settings.format().fields().containsKey("url")) {
+            derived.want("path");
+        }
         described.keySet().forEach(derived::want);
         if (Scanners.of(settings, header, fields).scan(bytes, from, to) == Rejection.WRONG_FORMAT) {
             // What was read of such a line means nothing, but its envelope is what it is.

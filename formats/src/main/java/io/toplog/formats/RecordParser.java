@@ -12,19 +12,21 @@ import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.HeaderReplay;
 import io.toplog.formats.detect.HeaderTracker;
 import io.toplog.formats.detect.RecordSplitter;
-import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.text.Columns;
+import io.toplog.formats.unpack.Unpacked;
+import io.toplog.formats.unpack.ValueRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +43,14 @@ public final class RecordParser {
 
     private static final int SAMPLED_RECORDS = 8;
     private static final int MAX_SAMPLE_FIELDS = 200;
-    private static final int MAX_DESCRIBED_RECORDS = 100;
+
+    /** The limit for a Kafka value that is a batch. Kafka's own is for its compressed size. */
+    private static final int MAX_BATCH_BYTES = 16 << 20;
+
+    /** What a hit's position has room for. */
+    private static final int MAX_PART = (1 << 19) - 1;
+
+    private static final int MAX_REPETITIONS = 1_000_000;
 
     /** Sees the text of each event. */
     @FunctionalInterface
@@ -64,11 +73,13 @@ public final class RecordParser {
         final HeaderTracker header;
         final HeaderReplay replay;
         final boolean isFile;
+        final boolean mayBePlain;
         boolean cutIntoLines;
 
         OriginState(OriginFormat format, boolean isFile) {
             this.format = format;
             this.isFile = isFile;
+            mayBePlain = format.records.mayBePlain();
             header = format.newTracker();
             header.restart(isFile);
             replay = new HeaderReplay(header, format.readsJson);
@@ -79,13 +90,24 @@ public final class RecordParser {
     private final OriginState ofOtherTopics;
     private final Map<String, OriginState> byTopic = new HashMap<>();
     private final Map<Origin, OriginState> byFile = new HashMap<>();
-    private final RecordSplitter records = new RecordSplitter();
+    private final Map<Origin, LineOrder> orders = new HashMap<>();
+    private final Supplier<EventReader> spareReader = this::newReader;
+    private LineOrder order = new LineOrder();
+    private boolean waitsForServers;
 
     private @Nullable Origin origin;
     private OriginState source;
     private @Nullable Columns header;
     private EventReader reader;
     private long offset;
+
+    /** How many records of the value came before the one in hand. */
+    private int part;
+
+    /** What is still to be added for that record: so many more times, and a rejection for each line that is glued to it. */
+    private int timesLeft;
+
+    private int gluedLeft;
 
     private long earliest = 0;
     private long latest = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
@@ -97,13 +119,14 @@ public final class RecordParser {
     /** Throws {@link JobFileException} when a {@code pattern} of the job cannot be used. */
     public RecordParser(Job job, FieldLayout layout) {
         this.layout = layout;
-        ofOtherTopics =
-                new OriginState(new OriginFormat(new TopicFormat(job.format(), job.time()), job, layout), false);
+        ofOtherTopics = new OriginState(
+                new OriginFormat(new TopicFormat(job.format(), job.time()), job, layout, () -> waitsForServers), false);
         if (job.kafka() != null) {
             job.kafka()
                     .formats()
-                    .forEach((topic, format) ->
-                            byTopic.put(topic, new OriginState(new OriginFormat(format, job, layout), false)));
+                    .forEach((topic, format) -> byTopic.put(
+                            topic,
+                            new OriginState(new OriginFormat(format, job, layout, () -> waitsForServers), false)));
         }
         source = ofOtherTopics;
         header = source.header.columns();
@@ -116,13 +139,20 @@ public final class RecordParser {
         this.latest = latest;
     }
 
+    /** From now on, a schema registry that is down is waited for without end, as a stream must. */
+    public void waitForServers() {
+        waitsForServers = true;
+    }
+
     /** The values that follow are the single lines of this file that start at byte {@code start} or later. */
     public void open(Origin.File file, long start, FileText text) throws IOException {
         if (start == 0) {
             byFile.remove(file);
+            orders.remove(file);
         }
         follow(file);
         source.cutIntoLines = true;
+        order.open(start, text);
         if (start > 0) {
             source.header.restart(true);
             try (InputStream in = text.open()) {
@@ -135,6 +165,7 @@ public final class RecordParser {
     /** What is described next comes from this origin. Parsing follows its batch's origin by itself. */
     public void follow(Origin next) {
         origin = next;
+        order = orders.computeIfAbsent(next, unused -> new LineOrder());
         source = next instanceof Origin.Partition partition
                 ? byTopic.getOrDefault(partition.topic(), ofOtherTopics)
                 : byFile.computeIfAbsent(next, file -> new OriginState(ofOtherTopics.format, true));
@@ -161,12 +192,14 @@ public final class RecordParser {
         if (batch.origin() != origin) {
             follow(batch.origin());
         }
-        if (length > MAX_RECORD_BYTES) {
-            rejectTooLarge(offset, batch);
-            return true;
-        }
         this.offset = offset;
-        return addIfOneRecord(bytes, from, from + length, batch) || split(bytes, from, length, batch);
+        part = 0;
+        return (length <= MAX_RECORD_BYTES && addIfOneRecord(bytes, from, from + length, batch))
+                || split(bytes, from, length, batch);
+    }
+
+    private EventReader newReader() {
+        return source.format.newReader(header);
     }
 
     /**
@@ -177,6 +210,7 @@ public final class RecordParser {
         int to = RecordSplitter.endOfText(bytes, from, end);
         if (to == from
                 || sampled < SAMPLED_RECORDS
+                || !source.mayBePlain
                 || !source.header.isSettled()
                 || (!source.isFile && source.header.hasMetHeader())) {
             return false;
@@ -192,10 +226,11 @@ public final class RecordParser {
         if (!plain) {
             return false;
         }
-        Misfit misfit = reader.misfit();
-        misfit.soundUntil = from + 1;
         Rejection problem = reader.read(bytes, from, to, batch);
-        if (object && !RecordSplitter.startsNoObject(bytes, misfit.soundUntil, to)) {
+        Remarks remarks = reader.remarks();
+        if (remarks.isSeveral()
+                || remarks.repeatsPrevious
+                || (object && (remarks.mayBeBatch || !RecordSplitter.startsNoObject(bytes, remarks.soundUntil, to)))) {
             batch.discard();
             return false;
         }
@@ -204,66 +239,142 @@ public final class RecordParser {
     }
 
     private boolean split(byte[] bytes, int from, int length, EventBatch batch) {
-        records.start(bytes, from, from + length, source.cutIntoLines, source.format.readsJson);
-        if (!records.next()) {
-            if (!source.cutIntoLines) {
+        ValueRecords records = source.format.records;
+        if (length <= MAX_BATCH_BYTES) {
+            records.start(
+                    bytes,
+                    from,
+                    from + length,
+                    source.isFile,
+                    source.format.projection(watcher != null || sampled < SAMPLED_RECORDS));
+        }
+        boolean any = length <= MAX_BATCH_BYTES && records.next();
+        if (length > MAX_RECORD_BYTES && !(any && records.isDecoded())) {
+            rejectTooLarge(offset, batch);
+            return true;
+        }
+        if (!any) {
+            if (!source.cutIntoLines && !records.isDecoded()) {
                 rejectEmpty(offset, batch);
             }
             return true;
         }
         if (!source.isFile) {
-            source.header.restart(source.format.isCsv || (records.hasMore() && bytes[records.from()] != '{'));
+            source.header.restart(!records.isDecoded()
+                    && (source.format.isCsv || (records.hasMore() && bytes[records.record.from] != '{')));
             followHeader();
         }
-        add(bytes, records.from(), records.to(), batch);
-        return !records.hasMore() || resume(batch);
+        add(records, batch);
+        return resume(batch);
     }
 
     /** Goes on with the value that filled the last batch, and returns whether that is done now. */
     public boolean resume(EventBatch batch) {
-        while (records.hasMore()) {
+        ValueRecords records = source.format.records;
+        while (timesLeft > 0 || gluedLeft > 0 || records.hasMore()) {
             if (batch.isFull()) {
                 return false;
             }
-            if (records.next()) {
-                add(records.bytes(), records.from(), records.to(), batch);
+            Unpacked record = records.record;
+            if (timesLeft > 0) {
+                timesLeft--;
+                conclude(
+                        reader.read(record.bytes, record.from, record.to, batch),
+                        record.bytes,
+                        record.from,
+                        record.to,
+                        batch);
+            } else if (gluedLeft > 0) {
+                gluedLeft--;
+                rejectUnread(
+                        Rejection.DAMAGED_LINE,
+                        "another line is glued behind it, whose start cannot be told",
+                        offset,
+                        batch);
+            } else if (records.next()) {
+                part = Math.min(part + 1, MAX_PART);
+                add(records, batch);
             }
         }
         return true;
     }
 
-    private void add(byte[] bytes, int from, int to, EventBatch batch) {
+    private void add(ValueRecords records, EventBatch batch) {
+        Unpacked record = records.record;
+        if (record.fault != null) {
+            rejectUnread(record.fault, bad == null ? Explanation.of(record) : "", offset, batch);
+            return;
+        }
         Rejection problem = null;
-        if (source.header.watches(bytes[from])) {
-            problem = source.header.offer(bytes, from, to);
+        if (!records.isDecoded() && source.header.watches(record.bytes[record.from])) {
+            problem = source.header.offer(record.bytes, record.from, record.to);
             followHeader();
         }
-        if (problem == null) {
-            if (sampled < SAMPLED_RECORDS) {
-                sample(bytes, from, to, batch);
-            }
-            problem = reader.read(bytes, from, to, batch);
+        if (problem != null) {
+            decline(problem, record.bytes, record.from, record.to, batch);
+            return;
         }
-        conclude(problem, bytes, from, to, batch);
+        if (sampled < SAMPLED_RECORDS) {
+            sample(record.bytes, record.from, record.to, batch);
+        }
+        problem = reader.read(record.bytes, record.from, record.to, batch);
+        Remarks remarks = reader.remarks();
+        int times = remarks.times;
+        if (times > MAX_REPETITIONS || (remarks.repeatsPrevious && !findPrevious(record, remarks))) {
+            batch.discard();
+            rejectUnread(
+                    times > MAX_REPETITIONS ? Rejection.TOO_LARGE : Rejection.AMBIGUOUS,
+                    times > MAX_REPETITIONS
+                            ? "a line may be repeated a million times at most"
+                            : "it repeats a message of its host that is not the line before it",
+                    offset,
+                    batch);
+            return;
+        }
+        if (remarks.repeatsPrevious) {
+            batch.discard();
+            problem = reader.read(record.bytes, record.from, record.to, batch);
+        }
+        timesLeft = times - 1;
+        gluedLeft = problem == null || problem.isDamage() ? remarks.glued : 0;
+        conclude(problem, record.bytes, record.from, record.to, batch);
+    }
+
+    private boolean findPrevious(Unpacked record, Remarks remarks) {
+        int length = remarks.syslogTimeEnd == 0
+                ? 0
+                : order.repeat(record.bytes, record.from, remarks.syslogTimeEnd, record.to, spareReader);
+        if (length > 0) {
+            record.set(order.repetition(), 0, length);
+        }
+        return length > 0;
     }
 
     private void conclude(@Nullable Rejection ofReading, byte[] bytes, int from, int to, EventBatch batch) {
-        Rejection problem = ofReading;
-        if (problem == null && layout.needsTime()) {
-            long millis = reader.millis();
-            problem = millis < earliest ? Rejection.TOO_OLD : millis > latest ? Rejection.IN_THE_FUTURE : null;
+        if (reader.remarks().syslogTimeEnd > 0) {
+            order.remember(bytes, from, reader.remarks().syslogTimeEnd, to);
         }
-        if (problem == null) {
-            long time = layout.needsTime() ? reader.millis() : EventBatch.NO_TIME;
-            batch.accept(time, offset);
-            if (reader.isUnvouched()) {
-                noteUnvouched(batch);
-            }
-            if (watcher != null) {
-                watcher.see(time, bytes, from, to);
-            }
-        } else {
+        Rejection problem = ofReading;
+        long time = EventBatch.NO_TIME;
+        if (problem == null && layout.needsTime()) {
+            time = reader.repeatedAfter() == 0
+                    ? reader.millis()
+                    : order.place(reader.millis(), reader.repeatedAfter(), offset, spareReader);
+            problem = time < earliest ? Rejection.TOO_OLD : time > latest ? Rejection.IN_THE_FUTURE : null;
+        }
+        if (problem != null) {
             decline(problem, bytes, from, to, batch);
+            return;
+        }
+        batch.accept(time, offset);
+        if (part > 0) {
+            batch.setPart(part);
+        }
+        if (reader.isUnvouched()) {
+            noteUnvouched(batch);
+        }
+        if (watcher != null) {
+            watcher.see(time, bytes, from, to);
         }
     }
 
@@ -288,7 +399,7 @@ public final class RecordParser {
             followHeader();
         } else if (problem != Rejection.NO_RECORD) {
             batch.reject(problem.reason(), offset);
-            if (bad == null) {
+            if (bad == null && problem != Rejection.UNMATCHED) {
                 String explanation = new Explanation(source.format, source.header, !source.isFile)
                         .of(problem, bytes, from, to, layout.names().size());
                 bad = new BadRecord(batch.origin(), offset, problem.reason(), explanation);
@@ -309,18 +420,14 @@ public final class RecordParser {
         return source.format.describe(header, bytes, from, to);
     }
 
-    /** The records of a value that are events, each as it was logged. */
-    public List<byte[]> eventTexts(Origin of, byte[] value) {
-        List<byte[]> texts = new ArrayList<>();
-        EventBatch batch = newBatch();
-        watch((time, bytes, from, to) -> texts.add(Arrays.copyOfRange(bytes, from, to)));
-        try {
-            batch.reset(of);
-            for (boolean done = parse(value, 0, value.length, 0, batch); !done; done = resume(batch)) {
-                batch.reset(of);
+    /** Those of these parts that a value of the origin that was followed last has, each as it is shown. */
+    public Map<Integer, byte[]> texts(byte[] value, Set<Integer> parts) {
+        Map<Integer, byte[]> texts = new HashMap<>();
+        ValueRecords records = source.format.show(value, source.isFile);
+        for (int index = 0; index < MAX_PART && texts.size() < parts.size() && records.next(); index++) {
+            if (parts.contains(index) && records.record.fault == null) {
+                texts.put(index, Arrays.copyOfRange(records.record.bytes, records.record.from, records.record.to));
             }
-        } finally {
-            watcher = null;
         }
         return texts;
     }
@@ -350,30 +457,28 @@ public final class RecordParser {
     }
 
     /**
-     * Every field that has a value in the value's first 100 records, derived ones in use too, as read in the origin that was
-     * followed last. This is slow, touches no state, and gives at most 10,000 fields of a record.
+     * Every field that has a value in this part of a value, derived ones in use too, as read in the origin that was followed
+     * last. This is slow, touches no state, and gives at most 10,000 fields.
      */
-    public Map<String, List<String>> describe(byte[] bytes, int from, int length) {
-        Map<String, List<String>> description = new LinkedHashMap<>();
-        if (length > MAX_RECORD_BYTES) {
-            return description;
+    public Map<String, List<String>> describe(byte[] value, int wanted) {
+        if (value.length > (source.isFile ? MAX_RECORD_BYTES : MAX_BATCH_BYTES)) {
+            return Map.of();
         }
-        RecordSplitter parts = new RecordSplitter();
-        parts.start(bytes, from, from + length, false, source.format.readsJson);
+        ValueRecords records = source.format.show(value, source.isFile);
+        Unpacked record = records.record;
         HeaderTracker own = source.format.newTracker();
-        for (int count = 0; count < MAX_DESCRIBED_RECORDS && parts.next(); count++) {
-            if (count == 0) {
-                own.restart(!source.isFile && parts.hasMore());
+        for (int index = 0; index <= wanted && records.next(); index++) {
+            if (index == 0) {
+                own.restart(!source.isFile && records.hasMore());
             }
-            if (own.offer(bytes, parts.from(), parts.to()) == null) {
-                source.format
-                        .describe(source.isFile ? header : own.columns(), bytes, parts.from(), parts.to())
-                        .forEach((name, values) -> description
-                                .computeIfAbsent(name, unused -> new ArrayList<>())
-                                .addAll(values));
+            boolean isRecord = record.fault == null
+                    && (records.isDecoded() || own.offer(record.bytes, record.from, record.to) == null);
+            if (index == wanted && isRecord) {
+                return source.format.describe(
+                        source.isFile ? header : own.columns(), record.bytes, record.from, record.to);
             }
         }
-        return description;
+        return Map.of();
     }
 
     private void sample(byte[] bytes, int from, int to, EventBatch batch) {

@@ -25,8 +25,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Inputs that people have reported of log tools, and their kin. A, B and C are addresses, and R the rest of a line. */
 class AwkwardInputsTest {
 
-    private static String expand(String text) {
-        return text.replaceAll("(?<![a-zA-Z/-])R(?![a-zA-Z])", "- - [T] \"GET /a HTTP/1.1\" 200 5")
+    static String expand(String text) {
+        return text.replaceAll("(?<![a-zA-Z%-])H(?= )", "Jan 15 10:00:10 web1")
+                .replaceAll("(?<![a-zA-Z/-])R(?![a-zA-Z])", "- - [T] \"GET /a HTTP/1.1\" 200 5")
                 .replace("[T]", ParserProbe.TIME)
                 .replaceAll("(?<![a-zA-Z])A(?![a-zA-Z])", "192.0.2.1")
                 .replaceAll("(?<![a-zA-Z])B(?![a-zA-Z])", "192.0.2.2")
@@ -64,7 +65,7 @@ class AwkwardInputsTest {
             ip       => 2026/01/15 [error] request: "GET /x A R           => wrong_format
             ip host  => example.com:443 A R¶127.0.1.1:80 B R              => A|example.com ; B|127.0.1.1
             ip       => ` A R`                                            => A
-            ip url   => A - - [T] "GET /cuB R                             => A|~
+            ip url   => A - - [T] "GET /cuB R                             => A|~ ; damaged_line
             ip bytes => {"ip":"A","score":NaN,"bytes":9}                  => A|9
             ip       => [¶{"ip":"A"},¶{"ip":"B"}¶]                        => A ; B
             upstream_response_time a => {"upstream_response_time":"1.000, - : 0.031","a":1}  => 1.000,0.031|1

@@ -96,7 +96,7 @@ class DamageTest {
                 },
                 (field, value, damaged) -> sample.header.isEmpty()
                         && !sample.isJson()
-                        && !field.equals("ip")
+                        && (!field.equals("ip") || sample == LogSample.ISTIO)
                         && !isOfRequest(sample, field));
     }
 
@@ -112,6 +112,15 @@ class DamageTest {
 
     private static boolean isOfRequest(LogSample sample, String field) {
         return sample != LogSample.SQUID && List.of("method", "url", "path").contains(field);
+    }
+
+    /** A record that has lost the member which gives a field has what another one gives. */
+    private static boolean isNextBest(LogSample sample, String field, String value, Hit hit) {
+        return sample == LogSample.VECTOR
+                ? field.equals("host") && value.equals("node-17")
+                : (sample == LogSample.AZURE || sample == LogSample.CLOUDFRONT_JSON)
+                        && field.equals("url")
+                        && value.equals(hit.parts().get("path"));
     }
 
     private static boolean isClientOrHost(String field) {
@@ -133,7 +142,7 @@ class DamageTest {
     private static Pattern fieldsOf(LogSample sample) {
         return switch (sample) {
             case IIS -> Pattern.compile("[^ ]+");
-            case CLOUDFRONT, TSV -> Pattern.compile("[^\t]+");
+            case CLOUDFRONT, TSV, ZEEK -> Pattern.compile("[^\t]+");
             default -> FIELD;
         };
     }
@@ -171,6 +180,7 @@ class DamageTest {
                             counted++;
                             if (!value.equals(one.parts().get(field))
                                     && !value.equals(other.parts().get(field))
+                                    && !isNextBest(sample, field, value, one)
                                     && !untellable.is(field, value, damaged)) {
                                 throw new AssertionError(field + " = " + value + " in " + damaged);
                             }

@@ -99,7 +99,7 @@ class FormatContractTest {
             List<String> value = List.of(expected.get(index));
             assertThat(new ParserProbe(sample.format, DERIVED, false, List.of(FIELDS.get(index))).read(line))
                     .isEqualTo(new ParserProbe.Outcome("", EventBatch.NO_TIME, List.of(value)));
-            assertThat(reading.parser.describe(line, 0, line.length)).containsEntry(FIELDS.get(index), value);
+            assertThat(reading.parser.describe(line, 0)).containsEntry(FIELDS.get(index), value);
         }
     }
 
@@ -157,8 +157,8 @@ class FormatContractTest {
                     .as(new String(line, ISO_8859_1))
                     .isEqualTo(outcome);
             if (round % 50 == 0) {
-                assertThat(alone.parser.describe(buffer, from, line.length))
-                        .isEqualTo(alone.parser.describe(line, 0, line.length));
+                assertThat(alone.parser.describe(Arrays.copyOfRange(buffer, from, from + line.length), 0))
+                        .isEqualTo(alone.parser.describe(line, 0));
             }
             accepted += outcome.stream().anyMatch(each -> each.reason().isEmpty()) ? 1 : 0;
         }

@@ -34,7 +34,7 @@ class FuzzTest {
             try {
                 probe.readAll(bytes, 0, bytes.length);
                 if (round % 25 == 0) {
-                    probe.parser.describe(bytes, 0, bytes.length);
+                    probe.parser.describe(bytes, 0);
                     probe.parser
                             .takeBadRecord()
                             .ifPresent(bad -> assertThat(bad.explanation()).matches("[ -~\n]+"));

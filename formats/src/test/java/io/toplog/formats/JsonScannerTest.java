@@ -68,7 +68,7 @@ class JsonScannerTest {
                 assertThat(reading.read(text).values())
                         .as("%s in %s", List.of(names), document)
                         .isEqualTo(expected);
-                assertThat(reading.parser.describe(text, 0, text.length).getOrDefault(names[0], List.of()))
+                assertThat(reading.parser.describe(text, 0).getOrDefault(names[0], List.of()))
                         .isEqualTo(expected.get(0));
                 found += expected.get(0).size();
             }

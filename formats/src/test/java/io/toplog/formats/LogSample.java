@@ -43,6 +43,27 @@ enum LogSample {
             "[<iso>] \"<request>\" <status> - 154 <bytes> <millis> - \"203.0.113.9, <ip>\" \"<agent>\" \"cc21\" \"<host>\""
                     + " \"tcp://10.0.2.1:80\"",
             Layout.OF_ALL),
+    HAPROXY_TCP(
+            "2026-01-15T10:00:00.5+00:00 lb1 haproxy[7]: <ip>:33317 [<haproxy>] in db/srv1 0/2/<millis> <bytes> -- 1/1/1/1/0 0/0",
+            "ip bytes"),
+    ELB(
+            "<iso> shop <ip>:2817 10.0.0.1:80 0.000 <seconds> 0.000 <status> <status> 0 <bytes> \"<method> https://<host>:443<url> HTTP/1.1\" \"<agent>\" AES TLSv1.2",
+            "ip method path status bytes user_agent host request_time"),
+    ISTIO(
+            "[<iso>] \"<request>\" <status> - via_upstream - \"-\" 0 <bytes> <millis> 4 \"-\" \"<agent>\" \"84961386\" \"<host>:8000\" \"10.44.1.27:80\" outbound|8000||shop 10.44.1.23:37652 10.0.45.184:8000 <endpoint> - default",
+            Layout.OF_ALL),
+    VPC_FLOW(
+            "2 123456789010 eni-1235b8ca <ip> 172.31.16.21 20641 22 6 20 <bytes> <second> 1768571210 ACCEPT OK",
+            "ip bytes"),
+    VPC_HEADER(
+            "version account-id interface-id srcaddr dstaddr srcport dstport protocol packets bytes start end action log-status\n",
+            "2 123456789010 eni-1235b8ca <ip> 172.31.16.21 20641 22 6 20 <bytes> <second> 1768571210 ACCEPT OK",
+            "ip bytes"),
+    ZEEK(
+            "#separator \\x09\n#set_separator\t,\n#empty_field\t(empty)\n#unset_field\t-\n#path\thttp\n#fields\tts\tuid\tid.orig_h\tid.orig_p\tmethod\thost\turi\tuser_agent\tresponse_body_len\tstatus_code\n#types\ttime\tstring\taddr\tport\tstring\tstring\tstring\tstring\tcount\tcount\n",
+            "<epoch>\tCab1\t<ip>\t4711\t<method>\t<host>\t<url>\t<agent>\t<bytes>\t<status>",
+            Layout.OF_ACCESS + " host"),
+    LOGSTASH("2026-01-05T10:00:11.000Z {name=web1} " + Layout.ACCESS, Layout.OF_ACCESS),
     SQUID(
             "<epoch> <padded> <ip> TCP_MISS/<status> <bytes> <method> http://<host><url> - HIER_DIRECT/10.0.0.1 text/html",
             "ip method path status bytes host request_time"),
@@ -83,6 +104,28 @@ enum LogSample {
                     + "'http':{'request':{'method':'<method>'},'response':{'status_code':<status>,'body':{'bytes':<bytes>}}},"
                     + "'user_agent':{'original':'<agent>'},'event.duration':<nanos>}",
             Layout.OF_ALL),
+    NGINX_JSON(
+            "{'time_local':'<local>','remote_addr':'<ip>','request':'<request>','status':'<status>','body_bytes_sent':'<bytes>','http_user_agent':'<agent>','http_host':'<host>','request_time':'<seconds>'}",
+            Layout.OF_ALL),
+    FLUENT_BIT_NGINX(
+            "{'date':<epoch>,'remote':'<ip>','user':'-','method':'<method>','path':'<url>','code':'<status>','size':'<bytes>','agent':'<agent>'}",
+            "ip method url status bytes user_agent"),
+    ENVOY_JSON(
+            "{'start_time':'<iso>','method':'<method>','path':'<url>','response_code':<status>,'response_flags':'-','bytes_sent':<bytes>,'duration':<millis>,'user_agent':'<agent>','authority':'<host>:8080','downstream_remote_address':'<endpoint>'}",
+            "ip method url status bytes user_agent host request_time"),
+    CLOUDFRONT_JSON(
+            "{'date':'<date>','time':'<clock>','x-edge-location':'LAX1','sc-bytes':'<bytes>','c-ip':'<ip>','cs-method':'<method>','cs-uri-stem':'<path>','sc-status':'<status>','cs(User-Agent)':'<percent>','cs-uri-query':'<query>','x-host-header':'<host>','time-taken':'<seconds>'}",
+            Layout.OF_ALL),
+    AZURE(
+            "{'timeStamp':'<iso>','resourceId':'/SUBSCRIPTIONS/1','listenerName':'web','properties':{'clientIP':'<ip>','httpMethod':'<method>','originalRequestUriWithArgs':'<url>','requestUri':'<path>','userAgent':'<agent>','httpStatus':<status>,'sentBytes':<bytes>,'timeTaken':<seconds>,'originalHost':'<host>'}}",
+            Layout.OF_ALL),
+    ZEEK_JSON(
+            "{'ts':<epoch>,'uid':'Cab1','id.orig_h':'<ip>','method':'<method>','host':'<host>','uri':'<url>','user_agent':'<agent>','response_body_len':<bytes>,'status_code':<status>}",
+            Layout.OF_ACCESS + " host"),
+    VECTOR(
+            "{'host':'node-17','message':" + Layout.quote("<host> " + Layout.ACCESS)
+                    + ",'timestamp':'2026-01-05T10:00:00Z'}",
+            Layout.OF_ACCESS + " host"),
     FILEBEAT(
             "{'@timestamp':'2026-01-05T10:00:00Z','log':{'offset':0},'message':" + Layout.quote(Layout.ACCESS)
                     + ",'host':{'name':'web1'}}",
@@ -156,6 +199,7 @@ enum LogSample {
             parts.put("seconds", seconds);
             parts.put("request_time", seconds);
             parts.put("iso", time.toString());
+            parts.put("second", Long.toString(time.getEpochSecond()));
             parts.put("epoch", time.getEpochSecond() + ".000");
             Map.of(
                             "local",

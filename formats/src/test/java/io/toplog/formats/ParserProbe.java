@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.config.Job;
+import io.toplog.config.Options;
 import io.toplog.config.address.NamedRanges;
 import io.toplog.config.list.DerivedField;
+import io.toplog.config.read.JobFile;
 import io.toplog.config.settings.Alerting;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.config.settings.TimeSettings;
@@ -53,6 +55,7 @@ final class ParserProbe {
     final RecordParser parser;
     final EventBatch batch;
     private final int columns;
+    private long offset;
 
     ParserProbe(FormatSettings format, Map<String, DerivedField> derived, boolean needsTime, List<String> fields) {
         this(
@@ -80,6 +83,15 @@ final class ParserProbe {
         columns = fields.size();
         batch = new EventBatch(columns);
         batch.reset(new Origin.Partition("logs", 0));
+    }
+
+    /** For the {@code format} and {@code time} of a job file. */
+    static ParserProbe ofJob(String yaml, boolean needsTime, String... fields) {
+        Job job = JobFile.parse(
+                yaml
+                        + "\nsource: {kafka: {bootstrap_servers: 'localhost:9092', topics: [logs]}}\naggregations: {top: {topk: {field: ip}}}",
+                new Options(Map.of(), true, true, List.of()));
+        return new ParserProbe(job, needsTime, List.of(fields));
     }
 
     static ParserProbe of(FormatSettings format, String... fields) {
@@ -132,6 +144,7 @@ final class ParserProbe {
                 to++;
             }
             if (from >= start) {
+                offset = from;
                 outcomes.addAll(readAll(bytes, from, to - from));
             }
             from = to + 1;
@@ -164,7 +177,7 @@ final class ParserProbe {
         List<Outcome> outcomes = new ArrayList<>();
         int events = batch.size();
         int rejections = batch.rejected();
-        boolean done = parser.parse(bytes, from, length, 0, batch);
+        boolean done = parser.parse(bytes, from, length, offset, batch);
         collect(events, rejections, outcomes);
         while (!done) {
             batch.reset(batch.origin());

@@ -40,7 +40,7 @@ class RecognitionTest {
         probe.showFile(file(sample));
         byte[] line = sample.line(hits.get(0)).getBytes(UTF_8);
 
-        Map<String, List<String>> description = probe.parser.describe(line, 0, line.length);
+        Map<String, List<String>> description = probe.parser.describe(line, 0);
 
         assertThat(sample.fields())
                 .allSatisfy(field -> assertThat(description)
@@ -75,10 +75,10 @@ class RecognitionTest {
 
     @Test
     void oneFileMayMixAllFormatsWithoutAHeader() {
-        List<LogSample> samples = Stream.of(LogSample.values())
-                .filter(sample -> sample.header.isEmpty())
-                .toList();
         List<String> fields = List.of("ip", "path", "status");
+        List<LogSample> samples = Stream.of(LogSample.values())
+                .filter(sample -> sample.header.isEmpty() && sample.fields().containsAll(fields))
+                .toList();
         for (int round = 0; round < 20; round++) {
             String file = hits.stream()
                     .map(hit -> samples.get(random.nextInt(samples.size())).line(hit))

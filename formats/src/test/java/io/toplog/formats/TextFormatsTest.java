@@ -94,8 +94,7 @@ class TextFormatsTest {
         "log_format a '$msec; x, with each of its quotes closed",
         "$msec $ x, must start a variable",
         "$msec ${status, must start a variable",
-        "$msec $a$b, where $a ends and $b starts",
-        "$remote_addr $status, windows need a time"
+        "$msec $a$b, where $a ends and $b starts"
     })
     void refusesAPatternThatItCannotUse(String pattern, String message) {
         assertThatThrownBy(() -> ParserProbe.timed(ParserProbe.pattern(pattern), "ip"))

@@ -98,13 +98,43 @@ final class ExamplesTest {
         assertThat(rows(lists.get("downloaders"))).startsWith("2001:db8::7 9000000", "192.0.2.1 5184");
     }
 
+    @Test
+    void sshd() throws IOException {
+        Map<String, JsonNode> lists = run("sshd", "10m");
+
+        assertThat(rows(lists.get("wrong_passwords")))
+                .as("neither a user's name nor another program blames 192.0.2.1")
+                .containsExactly("203.0.113.3 4", "2001:db8::7 1");
+        assertThat(rows(lists.get("unknown_users"))).containsExactly("admin 1", "x from 192.0.2.1 port 22 1");
+    }
+
+    @Test
+    void postfix() throws IOException {
+        Map<String, JsonNode> lists = run("postfix", "10m");
+
+        assertThat(rows(lists.get("wrong_passwords"))).containsExactly("203.0.113.3 2");
+        assertThat(rows(lists.get("refused"))).containsExactly("198.51.100.2 554 1");
+    }
+
+    @Test
+    void nginxErrors() throws IOException {
+        Map<String, JsonNode> lists = run("nginx-error", "10m");
+
+        assertThat(rows(lists.get("limited"))).containsExactly("203.0.113.3 login 2");
+        assertThat(rows(lists.get("problems")))
+                .containsExactly(
+                        "error connect() failed (111: Connection refused) while connecting to upstream 1",
+                        "error open() 1");
+    }
+
     /** Each list's result for the window of this label that starts at 10:00. */
     private static Map<String, JsonNode> run(String example, String window) throws IOException {
         String stem = EXAMPLES.resolve(example).toString();
         CommandOutcome outcome =
                 toplog("run", stem + ".log", "--config", stem + ".yaml", "--output=json", "--parallelism=2");
+        assertThat(outcome.exit() + outcome.err()).matches("0(.* match.*\n)?");
         Map<String, JsonNode> lists = new HashMap<>();
-        for (JsonNode result : outcome.quietJson()) {
+        for (JsonNode result : outcome.json()) {
             if (result.get("window").asText().equals(window)
                     && result.get("window_start").asText().equals("2026-01-15T10:00:00Z")) {
                 lists.put(result.get("aggregation").asText(), result);

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rules that are tried on a file, and the fields that they rest on. */
 class RulesTest {
@@ -149,6 +150,37 @@ class RulesTest {
         aggs: {hosts: {topk: {field: host}}}
         alerts: {down: {aggregation: hosts, when: {fall: {over: 4m, gte: 10}}}}
         """)).containsExactly("stopped firing 40");
+    }
+
+    @Test
+    void theWindowsInWhichAFileBeginsAndEndsAreNoLull() throws IOException {
+        for (int minute = 0; minute < 6; minute++) {
+            log(minute, minute == 0 || minute == 5 ? 1 : 60, index -> "192.0.2.1", "steady", 200, BROWSER);
+        }
+
+        assertThat(transitions("""
+        aggs: {hosts: {topk: {field: host}}}
+        alerts:
+          busy: {aggregation: hosts, when: {count: {gte: 20}}}
+          rising: {aggregation: hosts, when: {rise: {over: 2m, gte: 1.5}}}
+        """)).containsExactly("steady firing 60");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"forwarded_for", "user", "http_x_real_ip", "request.headers.X-Real-Ip"})
+    void aBanByWhatAClientWritesNeedsVouching(String field) throws IOException {
+        log(10, index -> "192.0.2.1");
+        for (String key : List.of(field, "net")) {
+            String job = """
+        fields: {client: {ip: {field: %s}}, net: {subnet: {field: client}}}
+        aggs: {top: {topk: {field: %s}}}
+        alerts: {flood: {aggregation: top, when: {count: {gte: 5}}, ban: 1h}}
+        """.formatted(field, key);
+            String vouching = "format: {fields: {%1$s: %1$s}}".formatted(field);
+
+            assertThat(run(job).err()).contains("could get anybody banned", vouching);
+            assertThat(run(job + vouching).err()).doesNotContain("could get anybody banned");
+        }
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.toplog.core.count.Shards;
 import io.toplog.core.count.Summary;
 import io.toplog.core.count.SummaryCodec;
 import io.toplog.core.event.EventBatch;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.ListPlan;
 import io.toplog.core.plan.Plan;
@@ -45,6 +46,7 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
 
     public static final String COUNTED = "counted";
     public static final String FIELDS = "fields";
+    public static final String NUMBERS = "numbers";
     public static final String SPANS = "spans";
 
     private static final Logger LOG = LoggerFactory.getLogger(CombineStage.class);
@@ -64,6 +66,7 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
     private transient @Nullable String topic;
 
     private transient ListAccumulator<String> fields;
+    private transient ListAccumulator<NumberTally> numbers;
 
     /** The latest event that has been read: a series that begins later has missed the events up to there. */
     private transient long readUntil;
@@ -109,6 +112,8 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
         metricsOfToplog().gauge("evictions", combiner::evictions);
         fields = new ListAccumulator<>();
         getRuntimeContext().addAccumulator(FIELDS, fields);
+        numbers = new ListAccumulator<>();
+        getRuntimeContext().addAccumulator(NUMBERS, numbers);
     }
 
     @Override
@@ -124,6 +129,7 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
         combiner.add(batch);
         if (plan.streaming()) {
             notices.endBatch(batch.origin());
+            notices.tellOf(combiner.numbers());
             readUntil = Math.max(readUntil, batch.latest());
             keyedPacer.request();
             approximatePacer.request();
@@ -152,6 +158,7 @@ public final class CombineStage extends Stage<EventBatch, KeyedPane> implements 
     @Override
     public void finish() {
         combiner.fields().forEach(fields::add);
+        combiner.numbers().forEach(numbers::add);
         ListAccumulator<TimeSpan> spans = new ListAccumulator<>();
         combiner.spans().forEach(spans::add);
         getRuntimeContext().addAccumulator(SPANS, spans);

@@ -8,24 +8,35 @@ import io.toplog.config.list.WindowSpec;
 import io.toplog.config.settings.AlertRule;
 import io.toplog.config.settings.AlertRule.Quantity;
 import io.toplog.config.settings.AlertRule.Threshold;
+import io.toplog.config.settings.FormatSettings;
 import io.toplog.config.text.NearestWord;
 import io.toplog.config.tree.Node;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads {@code alerts}. */
-record AlertReader(List<ListSpec> lists, Map<String, DerivedField> fields, RangeReader ranges) {
+record AlertReader(
+        List<ListSpec> lists,
+        Map<String, DerivedField> fields,
+        RangeReader ranges,
+        Collection<FormatSettings> formats) {
     private static final int USUAL_LIMIT = 500;
     private static final int MOST_WINDOWS_OF_A_RISE = 288;
 
     /** The labels that toplog sets itself. */
     private static final Set<String> OWN_LABELS = Set.of("alertname", "job", "aggregation", "key", "overflow");
+
+    /** The usual names of what a client sends. */
+    private static final Pattern CLIENTS_TEXT = Pattern.compile(
+            "(?i)forwarded_for|user|user_agent|referer|host|url|path|request|remote_user|request_uri|args|(http|cookie|arg|x)[-_].*|(.*\\.)?headers?\\..*|cs\\(.*");
 
     List<AlertRule> read(Node alerts) {
         return alerts.entries().entrySet().stream()
@@ -58,6 +69,9 @@ record AlertReader(List<ListSpec> lists, Map<String, DerivedField> fields, Range
             throw rule.get("when").error("no key can both rise and fall; make two rules");
         }
         int addressPart = addressPart(rule, topk);
+        if (rule.has("ban")) {
+            requireVouched(rule.get("ban"), topk.fields().get(addressPart));
+        }
         return new AlertRule(
                 name,
                 list,
@@ -71,6 +85,23 @@ record AlertReader(List<ListSpec> lists, Map<String, DerivedField> fields, Range
                 banning(rule, topk),
                 rule.get("limit").wholeOr(USUAL_LIMIT),
                 labels(rule.get("labels")));
+    }
+
+    /** A stranger who chooses the address could get anybody banned. */
+    private void requireVouched(Node ban, String address) {
+        DerivedField derived = fields.get(address);
+        if (derived instanceof DerivedField.Ip
+                || derived instanceof DerivedField.Subnet
+                || derived instanceof DerivedField.Parameter
+                || derived instanceof DerivedField.Simple) {
+            requireVouched(ban, derived.field());
+        } else if (derived == null
+                && CLIENTS_TEXT.matcher(address).matches()
+                && !formats.stream().allMatch(format -> format.fields().containsKey(address))) {
+            throw ban.error(
+                    "a client writes %1$s, and could get anybody banned; ban ip, or a derived ip with trusted_proxies. If your own proxy sets it, vouch for it with format: {fields: {%1$s: %1$s}}"
+                            .formatted(address));
+        }
     }
 
     /** Which of a key's fields may be an address: the only one, or the only one that is known to be. */

@@ -188,7 +188,7 @@ final class Definition {
     private String field(String name) {
         DerivedField field = derived.get(name);
         if (field == null) {
-            String source = format == null ? name : format.fields().getOrDefault(name, name);
+            String source = format == null ? name : format.sourceOf(name);
             return text(name) + (source.equals(name) ? "" : " from " + text(source));
         }
         List<String> parts = new ArrayList<>(List.of(field(field.field())));

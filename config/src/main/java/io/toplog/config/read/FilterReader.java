@@ -1,7 +1,5 @@
 package io.toplog.config.read;
 
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import io.toplog.config.address.AddressRanges;
 import io.toplog.config.address.Cidr;
 import io.toplog.config.address.Networks;
@@ -28,9 +26,12 @@ record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
         }
         Map.Entry<String, Node> test = body.only();
         Node value = test.getValue().has("value") ? test.getValue().get("value") : test.getValue();
+        String field = test.getKey();
         boolean anyCase =
                 Boolean.parseBoolean(test.getValue().get("case_insensitive").text());
-        String field = test.getKey();
+        // Hosts are counted in lower case.
+        boolean ofHost = field.equals("host") && !fields.containsKey(field);
+        anyCase |= ofHost && !kind.startsWith("term") && value.text().chars().anyMatch(Character::isUpperCase);
         return switch (kind) {
             case "range" -> range(field, value);
             case "wildcard" -> new Filter.Wildcard(field, value.text(), anyCase);
@@ -42,7 +43,7 @@ record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
             default ->
                 anyCase && named.any(value).isEmpty()
                         ? new Filter.Wildcard(field, literal(value), true)
-                        : terms(field, value);
+                        : terms(field, value, ofHost);
         };
     }
 
@@ -52,16 +53,11 @@ record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
 
     /** The text, if it is a regular expression. */
     static String regexp(Node value) {
-        try {
-            return Pattern.compile(value.text()).pattern();
-        } catch (PatternSyntaxException e) {
-            throw value.expected("a regular expression in RE2's syntax, which has no look-around or back-references ("
-                    + e.getDescription() + ")");
-        }
+        return Regexps.compile(value).pattern();
     }
 
     /** A range stays a value too, so that it matches a subnet field; a lone address is text outside address fields. */
-    private Filter terms(String field, Node values) {
+    private Filter terms(String field, Node values, boolean inLowerCase) {
         Set<Cidr> ranges = new LinkedHashSet<>();
         for (Node value : values.each()) {
             if (value.text().startsWith("@")) {
@@ -75,7 +71,13 @@ record FilterReader(Map<String, DerivedField> fields, RangeReader named) {
                 }
             }
         }
-        return new Filter.Terms(field, List.copyOf(new LinkedHashSet<>(values.texts())), AddressRanges.of(ranges));
+        return new Filter.Terms(
+                field,
+                values.texts().stream()
+                        .map(text -> inLowerCase ? DerivedField.Simple.lower(text) : text)
+                        .distinct()
+                        .toList(),
+                AddressRanges.of(ranges));
     }
 
     private static Filter range(String field, Node bounds) {

@@ -32,7 +32,8 @@ final class JobReader {
         // A short form may stand for what is out of bounds, as p101(bytes) does.
         Grammar.JOB.check(root);
         Node source = root.get("source");
-        KafkaSettings kafka = source.has("kafka") ? KafkaReader.read(source.get("kafka"), root, environment) : null;
+        KafkaSettings kafka =
+                source.has("kafka") ? KafkaReader.read(source.get("kafka"), root, file, environment) : null;
         Node sink = root.get("sink");
         if (root.has("sink") && sink.entries().isEmpty()) {
             throw sink.error("needs the key 'directory', 'elasticsearch' or 'kafka'");
@@ -40,7 +41,7 @@ final class JobReader {
         StoreSettings store = StoreReader.read(sink, file, environment);
         RangeReader ranges = RangeReader.of(root.get("ranges"), file, inherited);
         Map<String, DerivedField> fields = DerivedFieldReader.read(root.get("fields"), file, environment, ranges);
-        FormatSettings format = FormatReader.format(root.get("format"));
+        FormatSettings format = FormatReader.format(root.get("format"), file, environment);
         Map<String, FormatSettings> formats = new HashMap<>(Map.of("", format));
         if (kafka != null) {
             kafka.topics().forEach(topic -> formats.put(topic, format));
@@ -63,7 +64,10 @@ final class JobReader {
                 store,
                 sink.has("kafka") ? KafkaReader.output(sink.get("kafka"), kafka, environment) : null,
                 NotifyReader.read(
-                        root, new AlertReader(lists, fields, ranges).read(root.get("alerts")), time, environment),
+                        root,
+                        new AlertReader(lists, fields, ranges, formats.values()).read(root.get("alerts")),
+                        time,
+                        environment),
                 environment.secrets());
     }
 

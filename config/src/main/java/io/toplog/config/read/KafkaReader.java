@@ -5,6 +5,7 @@ import io.toplog.config.settings.KafkaSettings;
 import io.toplog.config.settings.TopicFormat;
 import io.toplog.config.tree.Environment;
 import io.toplog.config.tree.Node;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -46,7 +47,7 @@ final class KafkaReader {
 
     private KafkaReader() {}
 
-    static KafkaSettings read(Node kafka, Node job, Environment environment) {
+    static KafkaSettings read(Node kafka, Node job, Path jobFile, Environment environment) {
         Node pattern = kafka.get("topic_pattern");
         try {
             Pattern.compile(pattern.text());
@@ -56,7 +57,7 @@ final class KafkaReader {
         Map<String, TopicFormat> formats = new LinkedHashMap<>();
         for (Node topic : kafka.get("topics").each()) {
             if (topic.has("format") || topic.has("time")) {
-                formats.put(topicName(topic), FormatReader.ofTopic(topic, job));
+                formats.put(topicName(topic), FormatReader.ofTopic(topic, job, jobFile, environment));
             }
         }
         return new KafkaSettings(

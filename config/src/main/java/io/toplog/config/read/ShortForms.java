@@ -58,7 +58,7 @@ final class ShortForms {
         if (adHoc.format() != null || adHoc.pattern() != null) {
             Map<String, Node> format =
                     new LinkedHashMap<>(original.get("format").entries());
-            format.keySet().removeAll(Set.of("type", "pattern"));
+            format.keySet().removeAll(Set.of("type", "pattern", "regexp", "schema", "schema_registry"));
             String type = adHoc.format() == null ? null : adHoc.format().replace('-', '_');
             put(format, "type", "--format", type);
             put(format, "pattern", "--pattern", adHoc.pattern());

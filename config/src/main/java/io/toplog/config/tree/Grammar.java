@@ -234,12 +234,24 @@ public final class Grammar {
     private static final ValueShape FORMAT = section(
             optional("type", choice(FormatSettings.Type.values()), "auto tells the format of each record."),
             optional("pattern", TEXT, "An nginx log_format or an Apache LogFormat, instead of type."),
+            optional("regexp", oneOrMore(1, 100, TEXT), "Regular expressions with named groups, instead of type."),
+            optional("records", FIELD, "The JSON array that holds a batch's records."),
+            optional("schema", TEXT, "For avro: the file with the topic's one schema, relative to the job file."),
+            optional(
+                    "schema_registry",
+                    either(
+                            TEXT,
+                            section(
+                                    required("url", TEXT, "The registry."),
+                                    optional("username", TEXT, "With password."),
+                                    optional("password", TEXT, "With username."))),
+                    "For avro: the URL of a schema registry."),
             optional("envelope", FIELD, "The JSON field that holds the real line."),
             optional(
                     "fields",
                     new Named("fields by name", FIELD, FIELD, 0, 200),
                     "Further names for a record's fields."),
-            optional("columns", new Items(FIELD, 1, 1000), "The header of csv or w3c records that have none."));
+            optional("columns", new Items(FIELD, 1, 1000), "The header of csv, w3c or zeek records that have none."));
 
     private static final List<Setting> EVENT_TIME = List.of(
             optional("field", FIELD, "The field with the event's time; @timestamp or the format's own by default."),

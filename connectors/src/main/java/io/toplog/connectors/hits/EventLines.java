@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.toplog.config.Job;
 import io.toplog.connectors.file.FileRecords;
-import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Origin;
-import io.toplog.core.key.Pseudonyms;
-import io.toplog.formats.RecordParser;
 import io.toplog.history.explore.EventLog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,23 +24,19 @@ public final class EventLines {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
 
-    private final RecordParser parser;
-    private final List<Map.Entry<String, Pseudonyms>> anonymized;
-    private final Function<Origin.File, String> pathOf;
+    private final FetchedValues values;
     private final Map<EventLog.Place, String> lines = new HashMap<>();
 
-    private EventLines(Job job, FieldLayout layout, Function<Origin.File, String> pathOf) {
-        this.pathOf = pathOf;
-        parser = new RecordParser(job, layout);
-        anonymized = SourceMask.anonymizedIn(job);
+    private EventLines(Job job, Function<Origin.File, String> pathOf) {
+        values = new FetchedValues(job, file -> FileRecords.text(pathOf.apply(file)));
     }
 
-    /** Of those that are still there. The layout is the one with which they were found. */
+    /** Of those that are still there.  */
     public static Map<EventLog.Place, String> read(
-            Job job, FieldLayout layout, List<EventLog.Place> places, Function<Origin.File, String> pathOf) {
+            Job job, List<EventLog.Place> places, Function<Origin.File, String> pathOf) {
         Map<Origin, Map<Long, List<EventLog.Place>>> wanted = places.stream()
                 .collect(Collectors.groupingBy(EventLog.Place::origin, Collectors.groupingBy(EventLog.Place::offset)));
-        EventLines reader = new EventLines(job, layout, pathOf);
+        EventLines reader = new EventLines(job, pathOf);
         long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         try (KafkaRecords kafka = new KafkaRecords(job, PATIENCE)) {
             for (Map.Entry<Origin, Map<Long, List<EventLog.Place>>> of : wanted.entrySet()) {
@@ -62,29 +55,16 @@ public final class EventLines {
         return reader.lines;
     }
 
-    private void take(byte[] record, List<EventLog.Place> places) {
-        EventLog.Place first = places.get(0);
-        List<byte[]> texts = List.of(record);
-        // A line of a file is parsed only if it must be, since that takes finding the header above it.
-        if (!(first.origin() instanceof Origin.File) || first.events() > 1 || !anonymized.isEmpty()) {
-            findHeader(first);
-            texts = parser.eventTexts(first.origin(), record);
-        }
+    private void take(byte[] value, List<EventLog.Place> places) {
+        Map<Integer, FetchedRecord> records = values.of(
+                places.get(0).origin(),
+                places.get(0).offset(),
+                value,
+                places.stream().map(EventLog.Place::part).collect(Collectors.toSet()));
         for (EventLog.Place place : places) {
-            if (place.ordinal() < texts.size()) {
-                byte[] text = texts.get(place.ordinal());
-                lines.put(
-                        place, new FetchedRecord(text, anonymized, () -> parser.describe(text, 0, text.length)).line());
-            }
-        }
-    }
-
-    private void findHeader(EventLog.Place place) {
-        if (place.origin() instanceof Origin.File file) {
-            try {
-                parser.open(file, place.offset(), () -> FileRecords.text(pathOf.apply(file)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+            FetchedRecord record = records.get(place.part());
+            if (record != null) {
+                lines.put(place, record.line());
             }
         }
     }

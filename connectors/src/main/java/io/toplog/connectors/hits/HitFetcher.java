@@ -8,13 +8,10 @@ import io.toplog.connectors.file.FileRecords;
 import io.toplog.connectors.file.follow.FollowedLines;
 import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.core.StopException;
-import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Origin;
-import io.toplog.core.key.Pseudonyms;
 import io.toplog.core.result.Body;
 import io.toplog.core.result.Result;
 import io.toplog.core.result.SourceLookup;
-import io.toplog.formats.RecordParser;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.ObjLongConsumer;
@@ -44,8 +42,7 @@ public final class HitFetcher implements SourceLookup {
     private record Position(Origin origin, long offset) {}
 
     private final Map<String, Aggregation.Top> lists;
-    private final List<Map.Entry<String, Pseudonyms>> anonymized;
-    private final RecordParser parser;
+    private final FetchedValues fetched;
     private final KafkaRecords kafka;
     private final Duration timeLimit;
     private final Runnable onRead;
@@ -63,8 +60,8 @@ public final class HitFetcher implements SourceLookup {
     public HitFetcher(Job job, boolean bounded, Runnable onRead) {
         this.onRead = onRead;
         lists = listsWithSource(job);
-        anonymized = SourceMask.anonymizedIn(job);
-        parser = new RecordParser(job, new FieldLayout(List.of(), false));
+        fetched = new FetchedValues(
+                job, file -> file.edition().isEmpty() ? FileRecords.text(pathOf(file)) : FollowedLines.text(file));
         // Live results queue behind a stream's reads, while a run that ends has nothing else to do.
         kafka = new KafkaRecords(job, Duration.ofSeconds(bounded ? 15 : 5));
         timeLimit = bounded ? Duration.ofMinutes(10) : Duration.ofSeconds(10);
@@ -112,7 +109,7 @@ public final class HitFetcher implements SourceLookup {
         for (WantedHits.WantedHit hit : asking.hits()) {
             byte[] known = remembered.get(new Position(hit.origin(), hit.offset()));
             if (known != null) {
-                hit.fill(fetched(hit.origin(), hit.offset(), known));
+                fill(List.of(hit), hit.origin(), hit.offset(), known);
             } else {
                 wanted.computeIfAbsent(hit.origin(), origin -> new TreeMap<>())
                         .computeIfAbsent(hit.offset(), offset -> new ArrayList<>())
@@ -132,8 +129,7 @@ public final class HitFetcher implements SourceLookup {
         wanted.forEach((origin, hits) -> read(origin, new TreeSet<>(hits.keySet()), deadline, (bytes, offset) -> {
             onRead.run();
             remember(new Position(origin, offset), bytes);
-            FetchedRecord record = fetched(origin, offset, bytes);
-            hits.getOrDefault(offset, List.of()).forEach(hit -> hit.fill(record));
+            fill(hits.getOrDefault(offset, List.of()), origin, offset, bytes);
         }));
         List<Result> results = held.stream().map(WantedHits::result).toList();
         held.clear();
@@ -158,24 +154,15 @@ public final class HitFetcher implements SourceLookup {
         }
     }
 
-    /** A record's fields depend on its topic's format, or on the header above it in its file. */
-    private FetchedRecord fetched(Origin origin, long offset, byte[] bytes) {
-        return new FetchedRecord(bytes, anonymized, () -> {
-            try {
-                if (origin instanceof Origin.File file) {
-                    parser.open(
-                            file,
-                            offset,
-                            () -> file.edition().isEmpty() ? FileRecords.text(pathOf(file)) : FollowedLines.text(file));
-                } else {
-                    parser.follow(origin);
-                }
-                return parser.describe(bytes, 0, bytes.length);
-            } catch (IOException | StopException e) {
-                LOG.warn("A hit has no fields, as its file could not be read again: {}", e.getMessage());
-                return Map.of();
-            }
-        });
+    private void fill(List<WantedHits.WantedHit> hits, Origin origin, long offset, byte[] value) {
+        Map<Integer, FetchedRecord> records = fetched.of(
+                origin,
+                offset,
+                value,
+                hits.stream().map(WantedHits.WantedHit::part).collect(Collectors.toSet()));
+        hits.stream()
+                .filter(hit -> records.containsKey(hit.part()))
+                .forEach(hit -> hit.fill(Objects.requireNonNull(records.get(hit.part()))));
     }
 
     private void remember(Position position, byte[] bytes) {

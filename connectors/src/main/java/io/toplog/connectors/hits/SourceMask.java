@@ -24,9 +24,6 @@ final class SourceMask {
     /** Shorter text turns up inside other words and numbers by chance, so it is replaced only where it stands alone. */
     private static final int DISTINCTIVE_LENGTH = 6;
 
-    /** A value with more records is described only in part. */
-    private static final int MOST_RECORDS = 99;
-
     private final Map<String, String> pseudonyms = new HashMap<>();
     private final boolean described;
     private final boolean lacksField;
@@ -36,16 +33,16 @@ final class SourceMask {
 
     /** Takes the hash of each anonymized field by the name of the field that it is made from. */
     SourceMask(List<Map.Entry<String, Pseudonyms>> anonymized, Map<String, List<String>> fields) {
-        boolean whole = !fields.isEmpty();
+
         for (Map.Entry<String, Pseudonyms> field : anonymized) {
             List<String> values = fields.getOrDefault(field.getKey(), List.of());
-            whole &= values.size() <= MOST_RECORDS;
+
             values.stream()
                     .filter(value -> !value.isEmpty())
                     .forEach(value ->
                             pseudonyms.putIfAbsent(value, field.getValue().of(value)));
         }
-        described = whole;
+        described = !fields.isEmpty();
         lacksField = anonymized.stream().anyMatch(field -> !fields.containsKey(field.getKey()));
         anyValue = anyOf(pseudonyms.keySet().stream());
         usualSpellings = pseudonyms.keySet().stream().map(Networks::canonical).collect(Collectors.toSet());
@@ -83,7 +80,6 @@ final class SourceMask {
     Optional<String> line(String line) {
         boolean allFound = described
                 && !(lacksField && isCutShort(line))
-                && line.lines().count() <= MOST_RECORDS
                 && (pseudonyms.isEmpty()
                         || anyValue.matcher(line)
                                         .results()

@@ -61,6 +61,10 @@ final class WantedHits {
             return hit.offset();
         }
 
+        int part() {
+            return hit.part();
+        }
+
         void fill(FetchedRecord record) {
             if (sourceCharacters < MAX_SOURCE_CHARACTERS) {
                 hit = hit.withSource(record.source(request));

@@ -8,7 +8,6 @@ import io.toplog.config.Job;
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.core.StopException;
-import io.toplog.core.event.FieldLayout;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.time.Interval;
@@ -260,8 +259,8 @@ public final class FileLog extends ParsedLog {
 
     /** Lines are read back by the file's name, which must still stand for the file that had them. */
     @Override
-    public Map<EventLog.Place, String> lines(List<EventLog.Place> places, FieldLayout layout) {
-        Map<EventLog.Place, String> lines = super.lines(places, layout);
+    public Map<EventLog.Place, String> lines(List<EventLog.Place> places) {
+        Map<EventLog.Place, String> lines = super.lines(places);
         places.stream().map(EventLog.Place::origin).distinct().forEach(this::requireUnrotated);
         return lines;
     }

@@ -158,8 +158,8 @@ public abstract class ParsedLog implements EventLog {
     }
 
     @Override
-    public Map<EventLog.Place, String> lines(List<EventLog.Place> places, FieldLayout layout) {
-        return EventLines.read(job, layout, places, this::pathOf);
+    public Map<EventLog.Place, String> lines(List<EventLog.Place> places) {
+        return EventLines.read(job, places, this::pathOf);
     }
 
     @Override

@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Sketched<S> implements Measure {
 
-    /** The most raw items in a row. Their array is then about as large as a sketch. */
-    static final int RAW_LIMIT = 768;
-
     private static final int SKETCHED = Integer.MAX_VALUE;
     private static final int FIRST_PLACES = 4;
 

@@ -1,6 +1,7 @@
 package io.toplog.core.aggregate;
 
 import io.toplog.config.list.Aggregation;
+import io.toplog.config.settings.TimeSettings;
 import io.toplog.core.bytes.BlockReader;
 import io.toplog.core.bytes.BlockWriter;
 import io.toplog.core.event.EventBatch;
@@ -31,7 +32,10 @@ import org.jspecify.annotations.Nullable;
 public final class TopHitsMeasure implements Measure {
 
     /** As a sort field, this stands for the event's time, in whichever field and form the record has it. */
-    private static final String EVENT_TIME = "@timestamp";
+    private static final String EVENT_TIME = TimeSettings.DEFAULT_FIELD;
+
+    /** A position has its part above its offset, so that those of the first state formats read as part 0. */
+    private static final int OFFSET_BITS = 44;
 
     private static final int UNSORTED = -1;
     private static final long[] NO_HITS = {};
@@ -88,7 +92,7 @@ public final class TopHitsMeasure implements Measure {
             double rank = hit.sort() == null || hit.sort().isNaN()
                     ? Direction.LAST
                     : order.direction().turn(hit.sort());
-            propose(rank, hit.time(), origins.number(hit.origin()), hit.offset());
+            propose(rank, hit.time(), origins.number(hit.origin()), position(hit.offset(), hit.part()));
             offer(row, false);
             if (hit.source() != null) {
                 sourced.put(hit.withSource(null), hit);
@@ -124,7 +128,7 @@ public final class TopHitsMeasure implements Measure {
         } else if (sorted()) {
             rank = order.direction().best(batch.column(order.slot()), event);
         }
-        propose(rank, time, origins.number(batch.origin()), batch.offset(event));
+        propose(rank, time, origins.number(batch.origin()), position(batch.offset(event), batch.part(event)));
         offer(row, wasShort);
     }
 
@@ -224,7 +228,12 @@ public final class TopHitsMeasure implements Measure {
         if (left[at + ORIGIN] != right[other + ORIGIN]) {
             return origins.compare(left[at + ORIGIN], right[other + ORIGIN]);
         }
-        return Long.compare(left[at + OFFSET], right[other + OFFSET]);
+        return Long.compareUnsigned(
+                Long.rotateRight(left[at + OFFSET], OFFSET_BITS), Long.rotateRight(right[other + OFFSET], OFFSET_BITS));
+    }
+
+    private static long position(long offset, int part) {
+        return offset | (long) part << OFFSET_BITS;
     }
 
     private static double rank(long[] hits, int at) {
@@ -284,7 +293,14 @@ public final class TopHitsMeasure implements Measure {
     private Hit hit(long[] heap, int at) {
         double value = order.direction().turn(rank(heap, at));
         Double sort = sorted() ? Double.valueOf(Double.isFinite(value) ? value : Double.NaN) : null;
-        return new Hit(heap[at + TIME], origins.get(heap[at + ORIGIN]), heap[at + OFFSET], sort, null);
+        long position = heap[at + OFFSET];
+        return new Hit(
+                heap[at + TIME],
+                origins.get(heap[at + ORIGIN]),
+                position & ((1L << OFFSET_BITS) - 1),
+                (int) (position >>> OFFSET_BITS),
+                sort,
+                null);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.toplog.core.columns;
 
 import io.toplog.core.event.EventBatch;
+import io.toplog.core.plan.Rejections;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ public final class BlockBuilder {
     private final Map<Long, Long> rejectedAt = new HashMap<>();
     private long[] times = {};
     private long[] offsets = {};
+    private long[] parts = {};
     private int size;
     private long timeless;
 
@@ -38,12 +40,14 @@ public final class BlockBuilder {
         if (size + to - from > times.length) {
             times = Arrays.copyOf(times, 2 * (size + to - from));
             offsets = Arrays.copyOf(offsets, times.length);
+            parts = Arrays.copyOf(parts, times.length);
         }
         for (int slot = 0; withValues && slot < coders.size(); slot++) {
             coders.get(slot).add(batch.column(slot), from, to, size);
         }
         for (int event = from; event < to; event++) {
             times[size] = batch.time(event);
+            parts[size] = batch.part(event);
             offsets[size++] = batch.offset(event);
         }
     }
@@ -52,6 +56,9 @@ public final class BlockBuilder {
     public void addRejections(EventBatch batch) {
         batch.setRejectionTime(size == 0 ? EventBatch.NO_TIME : times[size - 1]);
         for (int rejection = 0; rejection < batch.rejected(); rejection++) {
+            if (!Rejections.isFault(batch.rejectedReason(rejection))) {
+                continue;
+            }
             long time = batch.rejectionTime(rejection);
             if (time == EventBatch.NO_TIME) {
                 timeless++;
@@ -94,6 +101,7 @@ public final class BlockBuilder {
                 size,
                 PackedLongs.of(times, size),
                 PackedLongs.of(offsets, size),
+                PackedLongs.of(parts, size),
                 columns,
                 span,
                 new BlockOutline(seen, firstTime(), rejectedAt, timeless));

@@ -6,6 +6,7 @@ import io.toplog.core.count.Counter;
 import io.toplog.core.count.KeyGroup;
 import io.toplog.core.count.RowShape;
 import io.toplog.core.event.Column;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.event.Numbers;
 import io.toplog.core.filter.Condition;
 import io.toplog.core.select.Selector;
@@ -74,6 +75,29 @@ public final class CodedColumn {
     /** Whether any event has a value, as far as can be told without looking at each. */
     public boolean hasValues() {
         return entries() > 1;
+    }
+
+    /** What these rows have of numbers. */
+    public NumberTally numbers(String field, int[] rows) {
+        BitSet others = new BitSet();
+        boolean anyNumber = false;
+        Condition isOther = (bytes, offset, length) ->
+                Double.isNaN(Numbers.parse(bytes, offset, length)) && !NumberTally.isNone(bytes, offset, length);
+        Condition isNumber = (bytes, offset, length) -> !Double.isNaN(Numbers.parse(bytes, offset, length));
+        for (int code = 0; code < entries(); code++) {
+            if (anyValue(code, isOther)) {
+                others.set(code);
+            }
+            anyNumber = anyNumber || anyValue(code, isNumber);
+        }
+        return new NumberTally(
+                field,
+                anyNumber,
+                others.isEmpty()
+                        ? 0
+                        : Arrays.stream(rows)
+                                .filter(row -> others.get(code(row)))
+                                .count());
     }
 
     private boolean isEmpty(int code) {

@@ -25,6 +25,7 @@ public final class EventBlock {
     private final int size;
     private final PackedLongs times;
     private final PackedLongs offsets;
+    private final PackedLongs parts;
     private final Map<String, CodedColumn> columns;
     private final Interval span;
     private final BlockOutline outline;
@@ -33,12 +34,14 @@ public final class EventBlock {
             int size,
             PackedLongs times,
             PackedLongs offsets,
+            PackedLongs parts,
             Map<String, CodedColumn> columns,
             Interval span,
             BlockOutline outline) {
         this.size = size;
         this.times = times;
         this.offsets = offsets;
+        this.parts = parts;
         this.columns = columns;
         this.span = span;
         this.outline = outline;
@@ -55,6 +58,11 @@ public final class EventBlock {
     /** Where the event's record is in its origin. The events of one record are in one block. */
     public long offset(int row) {
         return offsets.get(row);
+    }
+
+    /** How many records come before the event's at its offset. */
+    public int part(int row) {
+        return (int) parts.get(row);
     }
 
     /** From the earliest event to just after the latest. */
@@ -78,7 +86,7 @@ public final class EventBlock {
     public EventBlock with(String field, CodedColumn column) {
         Map<String, CodedColumn> more = new LinkedHashMap<>(columns);
         more.put(field, column);
-        return new EventBlock(size, times, offsets, more, span, outline);
+        return new EventBlock(size, times, offsets, parts, more, span, outline);
     }
 
     /** The same events without the unwanted values of these fields. */
@@ -93,7 +101,7 @@ public final class EventBlock {
                                     value -> censor.takes(field, value, span.start()),
                                     (value, row) -> censor.takes(field, value, time(row))));
         }
-        return new EventBlock(size, times, offsets, rest, span, outline);
+        return new EventBlock(size, times, offsets, parts, rest, span, outline);
     }
 
     /** These events and then those of a block with the same fields. */
@@ -110,7 +118,13 @@ public final class EventBlock {
         }
         EventBlock joined = both.finish();
         return new EventBlock(
-                joined.size, joined.times, joined.offsets, joined.columns, joined.span, outline.then(next.outline));
+                joined.size,
+                joined.times,
+                joined.offsets,
+                joined.parts,
+                joined.columns,
+                joined.span,
+                outline.then(next.outline));
     }
 
     public int[] allRows() {
@@ -146,6 +160,9 @@ public final class EventBlock {
                 sources[slot].copy(rows[index], batch.column(slot));
             }
             batch.accept(time(rows[index]), offset(rows[index]));
+            if (part(rows[index]) > 0) {
+                batch.setPart(part(rows[index]));
+            }
         }
     }
 
@@ -153,6 +170,7 @@ public final class EventBlock {
     public long bytes() {
         return times.bytes()
                 + offsets.bytes()
+                + parts.bytes()
                 + columns.values().stream().mapToLong(CodedColumn::bytes).sum();
     }
 }

@@ -3,6 +3,7 @@ package io.toplog.core.combine;
 import io.toplog.core.count.Counter;
 import io.toplog.core.count.Summary;
 import io.toplog.core.event.EventBatch;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.plan.Bounds;
 import io.toplog.core.plan.Evidence;
 import io.toplog.core.plan.ListPlan;
@@ -11,8 +12,10 @@ import io.toplog.core.plan.Rejections;
 import io.toplog.core.select.Selector;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,6 +55,7 @@ public final class Combiner {
     private final List<String> names;
     private final Set<String> fields = new HashSet<>();
     private final BitSet seenSlots = new BitSet();
+    private final Map<String, NumberTally> numbers = new LinkedHashMap<>();
     private final EventTimes times = new EventTimes();
     private final boolean keepsSpans;
     private long events;
@@ -62,6 +66,7 @@ public final class Combiner {
         keyedBytes = plan.sorted() ? SORTED_KEYED_BYTES : KEYED_BYTES;
         this.receiver = receiver;
         names = plan.layout().names();
+        NumberTally.fieldsOf(plan.job().lists()).forEach(field -> numbers.put(field, new NumberTally(field, false, 0)));
         keepsSpans = (plan.stored() || !plan.job().alerting().isEmpty()) && !plan.streaming();
         bounds = Objects.requireNonNullElse(plan.bounds(), Bounds.EVERYTHING);
         lists = plan.lists().stream()
@@ -109,6 +114,7 @@ public final class Combiner {
     }
 
     private void noteFields(EventBatch batch) {
+        numbers.replaceAll((field, tally) -> tally.plus(NumberTally.of(field, batch.column(names.indexOf(field)))));
         if (!batch.sampleFields().isEmpty()) {
             fields.addAll(batch.sampleFields());
         }
@@ -176,6 +182,11 @@ public final class Combiner {
     /** The fields of the first records, and each field that lists read and some event had. */
     public Set<String> fields() {
         return Set.copyOf(fields);
+    }
+
+    /** Of each field that the lists use as a number. */
+    public Collection<NumberTally> numbers() {
+        return numbers.values();
     }
 
     public long evictions() {

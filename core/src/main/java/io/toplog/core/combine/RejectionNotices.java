@@ -1,8 +1,10 @@
 package io.toplog.core.combine;
 
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.event.Origin;
 import io.toplog.core.plan.Rejections;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +31,8 @@ public final class RejectionNotices {
     private final Map<String, Long> ofBatch = new HashMap<>();
     private final Map<String, Untold> bySource = new HashMap<>();
 
+    private final Map<String, Long> toldNonNumbers = new HashMap<>();
+
     public RejectionNotices(LongSupplier nanoClock, Consumer<String> say) {
         this.nanoClock = nanoClock;
         this.say = say;
@@ -36,7 +40,9 @@ public final class RejectionNotices {
 
     /** Notes a rejection of the batch in hand. */
     public void count(String reason) {
-        ofBatch.merge(reason, 1L, Long::sum);
+        if (Rejections.isFault(reason)) {
+            ofBatch.merge(reason, 1L, Long::sum);
+        }
     }
 
     /** Gives the batch's rejections to its origin, and says what is due. */
@@ -55,6 +61,16 @@ public final class RejectionNotices {
         }
         bySource.entrySet()
                 .removeIf(source -> now - source.getValue().due >= 0 && !tell(source.getKey(), source.getValue(), now));
+    }
+
+    /** Tells of a field's values that are no number: at the first, and whenever there are ten times as many. */
+    public void tellOf(Collection<NumberTally> tallies) {
+        for (NumberTally tally : tallies) {
+            if (tally.others() > 0 && tally.others() >= 10 * toldNonNumbers.getOrDefault(tally.field(), 0L)) {
+                toldNonNumbers.put(tally.field(), tally.others());
+                say.accept("so far, " + tally.notice());
+            }
+        }
     }
 
     /** Returns whether there was anything to tell. */

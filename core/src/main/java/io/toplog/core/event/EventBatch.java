@@ -27,6 +27,8 @@ public final class EventBatch {
     private final String[] reasons = new String[CAPACITY];
     private final long[] rejectedOffsets = new long[CAPACITY];
     private final int[] eventsBeforeRejection = new int[CAPACITY];
+    private final int[] parts = new int[CAPACITY];
+    private boolean anyPart;
     private final BitSet unvouched = new BitSet();
     private int size;
     private int rejected;
@@ -53,6 +55,10 @@ public final class EventBatch {
         missedUntil = NO_TIME;
         sampleFields.clear();
         unvouched.clear();
+        if (anyPart) {
+            Arrays.fill(parts, 0);
+            anyPart = false;
+        }
         discard();
     }
 
@@ -97,6 +103,17 @@ public final class EventBatch {
     /** Notes that the last event had an address to ban by, which was withheld as the job does not vouch for it. */
     public void markUnvouched() {
         unvouched.set(size - 1);
+    }
+
+    /** Notes that the last event's record is not the first at its offset. */
+    public void setPart(int part) {
+        parts[size - 1] = part;
+        anyPart = true;
+    }
+
+    /** How many records come before the event's in its Kafka value or line. */
+    public int part(int event) {
+        return parts[event];
     }
 
     /** The first such event from this one on, or -1. */

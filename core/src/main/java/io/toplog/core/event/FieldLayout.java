@@ -3,6 +3,8 @@ package io.toplog.core.event;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.Filter;
 import io.toplog.config.list.ListSpec;
+import io.toplog.config.list.WindowSpec;
+import io.toplog.config.settings.TimeSettings;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +31,17 @@ public record FieldLayout(List<String> names, boolean needsTime, List<String> de
         }
         return new FieldLayout(
                 List.copyOf(names),
-                lists.stream().flatMap(list -> list.windows().stream()).anyMatch(window -> !window.isWholeInput()));
+                lists.stream()
+                        .anyMatch(list -> sortsByTime(list.top())
+                                || !list.windows().stream().allMatch(WindowSpec::isWholeInput)));
+    }
+
+    static boolean sortsByTime(Aggregation aggregation) {
+        return aggregation instanceof Aggregation.TopK topk
+                ? topk.aggs().values().stream().anyMatch(FieldLayout::sortsByTime)
+                : aggregation instanceof Aggregation.TopHits hits
+                        && hits.sort() != null
+                        && hits.sort().field().equals(TimeSettings.DEFAULT_FIELD);
     }
 
     /** The fields that a filter tests. */

@@ -5,7 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Reads a value as a decimal number: a sign, digits with or without a point, and an exponent. */
+/** Reads a value as a decimal number: a sign, digits with or without a point, and an exponent. A duration is its seconds. */
 public final class Numbers {
 
     /** What {@link #parseWeight} gives for any other text than a weight. */
@@ -61,7 +61,7 @@ public final class Numbers {
         }
         int digitCount = at - start - (point < 0 ? 0 : 1);
         if (digitCount == 0 || (at < end && !isExponent(bytes, at, end))) {
-            return Double.NaN;
+            return digitCount == 0 ? Double.NaN : DurationText.seconds(bytes, offset, end);
         }
         if (at == end && digitCount <= EXACT_DIGITS) {
             double value = point < 0 ? (double) digits : (double) digits / POWERS_OF_TEN[end - point - 1];

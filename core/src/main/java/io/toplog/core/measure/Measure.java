@@ -9,6 +9,8 @@ import java.util.function.Function;
 
 /** One sub-aggregation's values for all the rows of one table. A row starts empty. */
 public interface Measure {
+    /** The most values of which a cardinality or a percentile is exact. Their array is then about as large as a sketch. */
+    int RAW_LIMIT = 768;
 
     /** Makes room for this many rows in all. */
     void grow(int rows);

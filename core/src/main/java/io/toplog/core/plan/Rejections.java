@@ -26,12 +26,20 @@ public final class Rejections {
     public static final String UNVOUCHED_MEANS =
             "such events count, but without their address, and ban nobody, as a stranger may have chosen it";
 
+    /** The key for the lines that none of a job's regular expressions matches. */
+    public static final String UNMATCHED = "unmatched";
+
     public static final FieldLayout LAYOUT = new FieldLayout(List.of("reason"), true);
 
     /** More than there can be reasons, as two of them name a list. */
     private static final int SIZE = 500;
 
     private Rejections() {}
+
+    /** Whether a reason is worth a warning. */
+    public static boolean isFault(String reason) {
+        return !reason.equals(UNMATCHED);
+    }
 
     /** The list of a streaming job. It follows the job's shortest slide. */
     public static ListSpec list(Job job) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One event of a {@code top_hits}.
  *
  * @param time {@link EventBatch#NO_TIME} if times were not read
+ * @param part how many records come before it in its Kafka value or line
  * @param sort absent if hits are not sorted, and NaN for an event that has no number to sort by
  * @param source the record's line, or an object of its fields; absent unless it was asked for and read back
  */
@@ -18,8 +19,13 @@ public record Hit(
         long time,
         Origin origin,
         long offset,
+        int part,
         @Nullable Double sort,
         @Nullable JsonNode source) {
+
+    public Hit(long time, Origin origin, long offset, @Nullable Double sort, @Nullable JsonNode source) {
+        this(time, origin, offset, 0, sort, source);
+    }
 
     public boolean hasTime() {
         return time != EventBatch.NO_TIME;
@@ -30,14 +36,15 @@ public record Hit(
     }
 
     public Hit withSource(@Nullable JsonNode replacement) {
-        return new Hit(time, origin, offset, sort, replacement);
+        return new Hit(time, origin, offset, part, sort, replacement);
     }
 
     /** Where the record is, in words. */
     public String position() {
-        return origin instanceof Origin.Partition partition
-                ? partition.topic() + "-" + partition.partition() + " offset " + offset
-                : ((Origin.File) origin).name() + " byte " + offset;
+        return (origin instanceof Origin.Partition partition
+                        ? partition.topic() + "-" + partition.partition() + " offset " + offset
+                        : ((Origin.File) origin).name() + " byte " + offset)
+                + (part == 0 ? "" : " part " + part);
     }
 
     /** The source as one text, or else the position. */

@@ -159,6 +159,9 @@ public final class ResultJson {
             }
         }
         json.writeNumberField("offset", hit.offset());
+        if (hit.part() > 0) {
+            json.writeNumberField("part", hit.part());
+        }
         json.writeEndObject();
         if (hit.sort() != null) {
             json.writeArrayFieldStart("sort");

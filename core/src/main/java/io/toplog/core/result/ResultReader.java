@@ -211,6 +211,7 @@ public final class ResultReader {
         String name = "";
         String edition = "";
         int partition = -1;
+        int part = 0;
         long offset = 0;
         Double sort = null;
         JsonNode source = null;
@@ -224,6 +225,7 @@ public final class ResultReader {
                             case "edition" -> edition = json.getText();
                             case "partition" -> partition = json.getIntValue();
                             case "offset" -> offset = json.getLongValue();
+                            case "part" -> part = json.getIntValue();
                             default -> json.skipChildren();
                         }
                     }
@@ -238,7 +240,7 @@ public final class ResultReader {
             }
         }
         Origin origin = partition < 0 ? Origin.File.of(name, edition) : new Origin.Partition(name, partition);
-        return new Hit(time, origin, offset, sort, source);
+        return new Hit(time, origin, offset, part, sort, source);
     }
 
     /** Moves to the value of the object's next field, if it has one. */

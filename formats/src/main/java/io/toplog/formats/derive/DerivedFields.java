@@ -6,7 +6,9 @@ import io.toplog.config.Job;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.DerivedField;
 import io.toplog.core.event.FieldLayout;
+import io.toplog.formats.field.Escapes;
 import io.toplog.formats.field.FieldValues;
+import io.toplog.formats.field.RequestLine;
 import io.toplog.formats.field.WantedFields;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -116,13 +118,16 @@ public final class DerivedFields {
 
     /** A name from {@code format.fields} stands for its source, or else for what the record has under that name. */
     private FieldValues wantOfRecord(String name) {
-        String source = renames.get(name);
+        boolean ofUrl = name.equals("path") && !renames.containsKey(name);
+        String source = renames.get(ofUrl ? "url" : name);
         if (source == null) {
             return scanned.want(name);
         }
         return renamed.computeIfAbsent(name, unused -> {
             FieldValues target = FieldValues.named(name);
-            Derivation copy = (bytes, from, to, field) -> field.add(bytes, from, to);
+            Derivation copy = ofUrl
+                    ? (bytes, from, to, field) -> RequestLine.addPath(field, bytes, from, to, Escapes.NONE)
+                    : (bytes, from, to, field) -> field.add(bytes, from, to);
             steps.add(new DerivationStep(scanned.want(source), copy, target, scanned.want(name)));
             return target;
         });

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
  * The words that a text must hold for a regular expression to match in it, whatever their case. Asking is far cheaper
  * than trying the expression, and never rules out a match: what is not understood of an expression requires nothing.
  */
-sealed interface RequiredText {
+public sealed interface RequiredText {
 
     RequiredText NOTHING = new AllOf(List.of());
 
@@ -29,7 +29,7 @@ sealed interface RequiredText {
         private final String text;
         private final long[] pairs = new long[(1 << 14) / Long.SIZE];
 
-        SearchedText(String original) {
+        public SearchedText(String original) {
             text = original.toLowerCase(Locale.ROOT);
             for (int at = 0; at + 1 < text.length(); at++) {
                 int pair = pair(text, at);

@@ -14,6 +14,7 @@ import io.toplog.formats.pattern.PatternScanner;
 import io.toplog.formats.text.AccessScanner;
 import io.toplog.formats.text.LinePrefix;
 import io.toplog.formats.text.LogfmtScanner;
+import io.toplog.formats.text.QuotedLine;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,8 @@ final class AutoScanner implements RecordScanner {
     private final boolean hasZone;
     private final @Nullable JsonDialectScanner json;
     private final @Nullable AccessScanner access;
-    private final LinePrefix prefix = new LinePrefix();
+    private final LinePrefix prefix;
+    private final QuotedLine quoted;
     private final FieldValues time;
     private final byte[] zoned = new byte[64];
 
@@ -45,6 +47,8 @@ final class AutoScanner implements RecordScanner {
         this.fields = fields;
         this.hasZone = hasZone;
         time = fields.time();
+        prefix = new LinePrefix(fields, false);
+        quoted = new QuotedLine(fields);
         boolean unwraps = type == FormatSettings.Type.AUTO && envelopes < MAX_ENVELOPES;
         access = allows(FormatSettings.Type.ACCESS) || type == FormatSettings.Type.INGRESS_NGINX
                 ? new AccessScanner(fields, NamedLines.INGRESS_NGINX)
@@ -79,10 +83,22 @@ final class AutoScanner implements RecordScanner {
     }
 
     private @Nullable Rejection scanOther(byte[] bytes, int from, int to) {
+        if (quoted.is(bytes, from, to)) {
+            return quoted.scan(this, bytes, from, to);
+        }
         int start = prefix.end(bytes, from, to);
-        if (start == to) {
+        if (start == prefix.limit()) {
             return Rejection.EMPTY;
         }
+        Rejection problem = scanAfterPrefix(bytes, from, start, prefix.limit());
+        if (start > from && (problem == null || problem.isDamage())) {
+            addZone(bytes);
+            prefix.complete(bytes, problem == null);
+        }
+        return problem;
+    }
+
+    private @Nullable Rejection scanAfterPrefix(byte[] bytes, int from, int start, int to) {
         Rejection problem = Rejection.WRONG_FORMAT;
         if (json != null && (bytes[start] == '{' || type == FormatSettings.Type.JSON)) {
             problem = json.scan(bytes, start, to);
@@ -90,26 +106,33 @@ final class AutoScanner implements RecordScanner {
         } else if (access != null && start > from) {
             problem = access.scanUsual(bytes, start, to);
         }
-        if (problem == Rejection.WRONG_FORMAT && access != null) {
-            problem = access.scanUsualAfterWord(bytes, start, to);
+        if (problem != Rejection.WRONG_FORMAT) {
+            return problem;
         }
+        problem = access == null ? problem : unlessMachine(access, access.scanUsualAfterWord(bytes, start, to), bytes);
         // A user name can make an access line begin as S3's do.
         if (problem == Rejection.WRONG_FORMAT
                 && !startsWithKey(bytes, start, to)
                 && (access == null || !AccessScanner.startsWithClient(bytes, start, to))) {
-            problem = scanNamed(bytes, start, to);
+            // A Classic Load Balancer's own time looks like a prefix.
+            problem = prefix.endsInTime() ? scanNamed(bytes, from, to) : problem;
+            problem = problem == Rejection.WRONG_FORMAT ? scanNamed(bytes, start, to) : problem;
         }
         if (problem == Rejection.WRONG_FORMAT && access != null) {
-            problem = access.scan(bytes, start, to);
+            problem = unlessMachine(access, access.scan(bytes, start, to), bytes);
         }
         if (problem == Rejection.WRONG_FORMAT && allows(FormatSettings.Type.LOGFMT)) {
             if (logfmt == null) {
-                logfmt = new LogfmtScanner(fields, FlatNames.ofAnyWriter(fields));
+                logfmt = new LogfmtScanner(fields, FlatNames.ofAnyWriter(fields), type == FormatSettings.Type.AUTO);
             }
-            problem = logfmt.scan(bytes, start, to);
+            problem = logfmt.scan(bytes, prefix.afterKernelText(bytes, start, to), to);
         }
-        if (start > from && time.isWanted() && (problem == null || problem.isDamage())) {
-            completeTime(bytes, problem == null);
+        return problem;
+    }
+
+    private @Nullable Rejection unlessMachine(AccessScanner scanner, @Nullable Rejection problem, byte[] bytes) {
+        if (prefix.endsInTime()) {
+            scanner.dropBareHost(bytes);
         }
         return problem;
     }
@@ -138,12 +161,9 @@ final class AutoScanner implements RecordScanner {
         return Rejection.WRONG_FORMAT;
     }
 
-    /** A whole line without a time takes its prefix's. HAProxy's time has no zone, and takes that of its syslog header. */
-    private void completeTime(byte[] bytes, boolean whole) {
+    /** HAProxy's time has no zone, and takes that of its syslog header. */
+    private void addZone(byte[] bytes) {
         if (time.count() == 0) {
-            if (whole) {
-                prefix.addTime(bytes, time);
-            }
             return;
         }
         int length = time.end(0) - time.start(0);

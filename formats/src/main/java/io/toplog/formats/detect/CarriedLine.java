@@ -9,12 +9,36 @@ import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.json.JsonPlace;
 import io.toplog.formats.json.JsonScanner;
 import io.toplog.formats.named.JsonDialect;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills the fields that a JSON record lacks from the log line that it carries, as a shipper's envelope does. */
+/** Fills the fields that a JSON record lacks from the log line that it carries, as a shipper's envelope does. If only the line has a client, the record is the shipper's, and the line's shared fields replace its own. */
 final class CarriedLine {
+
+    static final List<String> OF_REQUEST = List.of(
+            "user",
+            "method",
+            "url",
+            "path",
+            "protocol",
+            "host",
+            "status",
+            "bytes",
+            "referer",
+            "user_agent",
+            "forwarded_for",
+            "request_time");
+
+    private final JsonPlace body;
+    private final JsonPlace ofOtlp;
+    private final FieldValues ip;
+    private final FieldValues linesIp;
+    private final boolean ipIsUnasked;
+    private List<String> names = List.of();
+    private boolean[] replaceable = {};
 
     private final JsonScanner json;
     private final WantedFields outer;
@@ -33,14 +57,21 @@ final class CarriedLine {
     private FieldValues[] targets = {};
     private FieldValues linesTime = FieldValues.UNWANTED;
 
-    CarriedLine(JsonScanner json, WantedFields outer, Function<WantedFields, RecordScanner> scanners) {
+    CarriedLine(
+            JsonScanner json, WantedFields outer, boolean ipIsUnasked, Function<WantedFields, RecordScanner> scanners) {
+        this.ipIsUnasked = ipIsUnasked;
         this.json = json;
         this.outer = outer;
         this.scanners = scanners;
         inner = outer.copy();
         time = outer.time();
         prefersLinesTime = TimeSettings.DEFAULT_FIELD.equals(outer.timeName());
-        lines = JsonDialect.LINE_FIELDS.stream().map(json::watch).toArray(JsonPlace[]::new);
+        ip = outer.get("ip");
+        linesIp = inner.get("ip");
+        body = json.watch(JsonDialect.BODY);
+        ofOtlp = json.watch(JsonDialect.OF_OTLP);
+        lines = Stream.concat(JsonDialect.LINE_FIELDS.stream().map(json::watch), Stream.of(body))
+                .toArray(JsonPlace[]::new);
         shipperTimes = JsonDialect.SHIPPER_TIMES.stream()
                 .filter(name -> prefersLinesTime)
                 .map(json::watch)
@@ -49,10 +80,13 @@ final class CarriedLine {
     }
 
     /** Returns a fault of the line. A record whose text is of no known format is an event without those fields. */
+    @SuppressWarnings("ReferenceEquality") // places are unique
     @Nullable
     Rejection fill(byte[] bytes, int to) {
         for (JsonPlace place : lines) {
-            if (!json.noted(place) || !lacksAnyField()) {
+            if (!json.noted(place)
+                    || (place == body && !json.noted(ofOtlp))
+                    || !(lacksAnyField() || (ipIsUnasked && ip.count() == 0))) {
                 continue;
             }
             line.clear();
@@ -69,13 +103,17 @@ final class CarriedLine {
             if (outer.misfit().isListening()) {
                 inner.misfit().listen();
             }
+            inner.remarks().reset(0);
             Rejection problem = EnvelopeScanner.scanLine(scanner, line);
             boolean own = hasGuardedValue();
+            boolean ofRequest = ip.count() == 0 && linesIp.count() > 0;
             if (problem == null || problem.isDamage()) {
-                take(bytes, to, own);
+                if (ofRequest || lacksAnyField()) {
+                    take(bytes, to, own, ofRequest);
+                }
                 return null;
             }
-            if (problem == Rejection.AMBIGUOUS && !own) {
+            if (problem == Rejection.AMBIGUOUS && !own && lacksAnyField()) {
                 outer.misfit().enter(line.bytes(), line.start(0), line.end(0));
                 outer.misfit().note(inner.misfit().at(), inner.misfit().cause());
                 return problem;
@@ -84,10 +122,11 @@ final class CarriedLine {
         return null;
     }
 
+    @SuppressWarnings("ReferenceEquality") // each field is one object
     private boolean lacksAnyField() {
         boolean lacks = outer.isOpen();
         for (FieldValues target : targets) {
-            lacks |= target.count() == 0;
+            lacks |= target.count() == 0 && !(ipIsUnasked && target == ip);
         }
         return lacks;
     }
@@ -101,7 +140,11 @@ final class CarriedLine {
         return has;
     }
 
-    private void take(byte[] bytes, int to, boolean keepsTime) {
+    private void take(byte[] bytes, int to, boolean keepsTime, boolean ofRequest) {
+        if (!keepsTime) {
+            outer.remarks().times = inner.remarks().repeatsPrevious ? 1 : inner.remarks().times;
+            outer.remarks().glued = inner.remarks().glued;
+        }
         if (outer.isOpen()) {
             pairFields();
         }
@@ -109,6 +152,12 @@ final class CarriedLine {
             time.clear();
         }
         for (int index = 0; index < targets.length; index++) {
+            if (ofRequest && replaceable[index] && sources[index].count() > 0 && targets[index].count() > 0) {
+                if (outer.isOpen()) {
+                    outer.get(WantedFields.ENVELOPE + names.get(index)).addAll(targets[index]);
+                }
+                targets[index].clear();
+            }
             if (targets[index].isWanted() && targets[index].count() == 0) {
                 targets[index].addAll(sources[index]);
                 targets[index].doubt(Doubt.CARRIED_LINE);
@@ -126,5 +175,10 @@ final class CarriedLine {
         sources = known.values().toArray(FieldValues[]::new);
         targets = known.keySet().stream().map(outer::get).toArray(FieldValues[]::new);
         linesTime = inner.time();
+        names = List.copyOf(known.keySet());
+        replaceable = new boolean[names.size()];
+        for (int index = 0; index < replaceable.length; index++) {
+            replaceable[index] = OF_REQUEST.contains(names.get(index));
+        }
     }
 }

@@ -5,6 +5,7 @@ import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.json.JsonScanner;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,13 @@ final class EnvelopeScanner implements RecordScanner {
     private final JsonScanner outer;
     private final RecordScanner inner;
     private final Misfit misfit;
+    private final Remarks remarks;
 
     EnvelopeScanner(String lineName, WantedFields outerFields, RecordScanner inner) {
         this.line = outerFields.want(lineName);
         this.outer = new JsonScanner(outerFields);
         this.inner = inner;
+        this.remarks = outerFields.remarks();
         this.misfit = outerFields.misfit();
     }
 
@@ -35,6 +38,7 @@ final class EnvelopeScanner implements RecordScanner {
         }
         misfit.enter(line.bytes(), line.start(0), line.end(0));
         Rejection innerProblem = scanLine(inner, line);
+        remarks.syslogTimeEnd = 0;
         return innerProblem != null ? innerProblem : problem;
     }
 

@@ -39,7 +39,7 @@ public final class HeaderReplay {
             offer(line.toByteArray());
         }
         Columns columns = tracker.columns();
-        if (columns == null || columns.kind() != Columns.HeaderType.W3C) {
+        if (columns == null || !columns.isDirective()) {
             return;
         }
         if (searched > position && searched <= start) {
@@ -81,7 +81,7 @@ public final class HeaderReplay {
     private void keep(byte[] head, byte[] tail) {
         byte[] line = Arrays.copyOf(head, head.length + tail.length);
         System.arraycopy(tail, 0, line, head.length, tail.length);
-        if (new String(line, StandardCharsets.ISO_8859_1).regionMatches(true, 0, "#Fields:", 0, "#Fields:".length())) {
+        if (new String(line, StandardCharsets.ISO_8859_1).matches("(?is)#Fields[:\t].*")) {
             directive = line;
         }
     }
@@ -94,7 +94,7 @@ public final class HeaderReplay {
     }
 
     /** Returns how many bytes it took, with the line break. Of an endless line, such as a whole export, the start will do. */
-    private static long readLine(InputStream in, ByteArrayOutputStream line) throws IOException {
+    public static long readLine(InputStream in, ByteArrayOutputStream line) throws IOException {
         line.reset();
         long length = 0;
         while (line.size() < LONGEST_LINE) {

@@ -29,9 +29,10 @@ public final class HeaderTracker {
     private static final int LONGEST_HEADER = 64 << 10;
     private static final int MAX_COLUMNS = 2000;
     private static final List<Character> SEPARATORS = List.of(',', '\t', ';', '|');
-    private static final Pattern W3C_FIELDS = Pattern.compile("(?is)#Fields:\\s*+(\\S.*)");
-    private static final Pattern W3C_DIRECTIVE =
-            Pattern.compile("(?is)#(Version|Software|(Start-|End-)?Date|Remark):.*");
+    private static final Pattern W3C_FIELDS = Pattern.compile("(?is)#Fields([:\\t])\\s*+(\\S.*)");
+    private static final Pattern W3C_DIRECTIVE = Pattern.compile("(?is)#(Version|Software|(Start-|End-)?Date|Remark):.*"
+            + "|#((set_)?separator|(empty|unset)_field|path|open|close|types)\\s.*");
+    private static final Pattern FLOW_HEADER = Pattern.compile("(?=.*\\b(src|dst)addr\\b)(?=.* )[a-z -]{1,2000}");
     private static final Pattern ADDRESS = Pattern.compile("[\\p{XDigit}.:]{3,}+");
     private static final Pattern NAME =
             Pattern.compile("(?:[\\p{L}@_$%\\uFFFD]|[0-9]+[a-z]{2})[^={}\\p{Cntrl}]{0,99}|");
@@ -59,15 +60,18 @@ public final class HeaderTracker {
         this.format = format;
         this.wanted = wanted;
         this.probe = probe;
-        Columns.HeaderType kind =
-                format.type() == FormatSettings.Type.W3C ? Columns.HeaderType.W3C : Columns.HeaderType.CSV;
+        Columns.HeaderType kind = switch (format.type()) {
+            case W3C -> Columns.HeaderType.W3C;
+            case ZEEK -> Columns.HeaderType.ZEEK;
+            default -> Columns.HeaderType.CSV;
+        };
         configured = format.columns().isEmpty() ? null : new Columns(format.columns(), Columns.FIRST_IN_ROW, kind);
-        takesCsv = takes(FormatSettings.Type.CSV);
+        takesCsv = takes(FormatSettings.Type.CSV) || takes(FormatSettings.Type.VPC_FLOW);
         columns = configured;
     }
 
     private boolean takes(FormatSettings.Type type) {
-        return format.pattern() == null
+        return !format.hasOwnLayout()
                 && format.envelope() == null
                 && (format.type() == FormatSettings.Type.AUTO || format.type() == type);
     }
@@ -165,11 +169,12 @@ public final class HeaderTracker {
         if (!fields.matches()) {
             return W3C_DIRECTIVE.matcher(line).matches();
         }
-        if (takes(FormatSettings.Type.W3C)) {
-            List<String> names = Stream.of(fields.group(1).split("\\s+", -1))
+        boolean w3c = fields.group(1).equals(":");
+        if (takes(w3c ? FormatSettings.Type.W3C : FormatSettings.Type.ZEEK)) {
+            List<String> names = Stream.of(fields.group(2).split("\\s+", -1))
                     .limit(MAX_COLUMNS)
                     .toList();
-            columns = new Columns(names, Columns.FIRST_IN_ROW, Columns.HeaderType.W3C);
+            columns = new Columns(names, Columns.FIRST_IN_ROW, w3c ? Columns.HeaderType.W3C : Columns.HeaderType.ZEEK);
             linesLeft = 0;
         }
         return true;
@@ -190,6 +195,12 @@ public final class HeaderTracker {
     }
 
     private @Nullable Rejection offerHeader(String line) {
+        // Any title has spaces, so they separate only the names of a VPC flow log.
+        if (FLOW_HEADER.matcher(line).matches()) {
+            columns = new Columns(Columns.cells(line.replace('-', '_'), ' '), ' ', Columns.HeaderType.CSV);
+            linesLeft = 0;
+            return Rejection.NO_RECORD;
+        }
         List<Columns> readings = new ArrayList<>();
         for (char separator : SEPARATORS) {
             List<String> names = Columns.cells(line.replaceFirst("^#\\s*", ""), separator);

@@ -26,22 +26,35 @@ final class JsonDialectScanner implements RecordScanner {
 
     /** A way to a shared field, in one dialect. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record DialectPath(JsonDialect dialect, JsonPlace[] markers, JsonPlace source, SharedName shared) {}
+    private record DialectPath(JsonDialect dialect, JsonPlace[] markers, JsonPlace[] sources, SharedName shared) {}
 
     /** A wanted field that some dialects have. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Goal(JsonPlace own, FieldValues target, FieldValues rival, DialectPath[] rules) {}
 
+    /** A field {@code envelope.<name>}, which is the record's own of that name, whatever its line has. */
+    private record OwnField(JsonPlace named, JsonPlace own, FieldValues target) {}
+
     private final WantedFields fields;
     private final JsonScanner json;
     private final Goal[] goals;
     private final @Nullable CarriedLine carried;
-    private final FieldValues[] value = {FieldValues.scratch()};
+    private final FieldValues[] values = {FieldValues.scratch(), FieldValues.scratch()};
+    private final OwnField[] ownFields;
+
+    /** The client, where it is read only to tell whether the record is a request's or a shipper's. */
+    private final FieldValues unaskedIp;
+
     private final Converter converter = new Converter();
 
     /** Carried lines are read by what {@code lineScanners} makes; without it they are text like any other. */
-    JsonDialectScanner(WantedFields fields, @Nullable Function<WantedFields, RecordScanner> lineScanners) {
-        this.fields = fields;
+    JsonDialectScanner(WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners) {
+        boolean needsIp = lineScanners != null
+                && !asked.get("ip").isWanted()
+                && CarriedLine.OF_REQUEST.stream()
+                        .anyMatch(name -> asked.get(name).isWanted());
+        fields = needsIp ? asked.with("ip") : asked;
+        unaskedIp = needsIp ? fields.get("ip") : FieldValues.UNWANTED;
         json = new JsonScanner(fields);
         Map<String, List<DialectPath>> rules = new LinkedHashMap<>();
         for (JsonDialect dialect : JsonDialect.ALL) {
@@ -50,7 +63,8 @@ final class JsonDialectScanner implements RecordScanner {
                 if (fields.get(name).isWanted()) {
                     JsonPlace[] markers =
                             dialect.markers().stream().map(json::watch).toArray(JsonPlace[]::new);
-                    JsonPlace source = json.watch(shared.sources().get(0));
+                    JsonPlace[] source =
+                            shared.sources().stream().map(json::watch).toArray(JsonPlace[]::new);
                     rules.computeIfAbsent(name, unused -> new ArrayList<>())
                             .add(new DialectPath(dialect, markers, source, shared));
                 }
@@ -60,17 +74,31 @@ final class JsonDialectScanner implements RecordScanner {
         rules.forEach((name, paths) -> all.add(new Goal(
                 json.await(name), fields.get(name), FieldValues.named(name), paths.toArray(DialectPath[]::new))));
         goals = all.toArray(Goal[]::new);
-        carried = lineScanners == null ? null : new CarriedLine(json, fields, lineScanners);
+        ownFields = fields.known().keySet().stream()
+                .filter(name -> name.startsWith(WantedFields.ENVELOPE))
+                .map(name -> new OwnField(
+                        json.await(name), json.watch(name.substring(WantedFields.ENVELOPE.length())), fields.get(name)))
+                .toArray(OwnField[]::new);
+        carried = lineScanners == null ? null : new CarriedLine(json, fields, needsIp, lineScanners);
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality") // each field is one object
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
+        if (unaskedIp.isWanted()) {
+            unaskedIp.startRecord();
+        }
         Rejection problem = json.scan(bytes, from, to);
         if (json.metAll() || (problem != null && !problem.isDamage())) {
             return problem;
         }
+        for (OwnField field : ownFields) {
+            if (!json.met(field.named) && json.noted(field.own)) {
+                json.read(field.own, bytes, to, field.target);
+            }
+        }
         for (Goal goal : goals) {
-            if (!json.met(goal.own) && !reach(goal, bytes, from, to)) {
+            if (!json.met(goal.own) && !reach(goal, bytes, from, to) && goal.target != unaskedIp) {
                 return Rejection.AMBIGUOUS;
             }
         }
@@ -83,14 +111,21 @@ final class JsonDialectScanner implements RecordScanner {
     private boolean reach(Goal goal, byte[] bytes, int from, int to) {
         DialectPath taken = null;
         for (DialectPath rule : goal.rules) {
-            if (!json.noted(rule.source) || !isMarked(rule) || (taken != null && taken.dialect == rule.dialect)) {
+            if (taken != null && rule.dialect.yields()) {
+                break;
+            }
+            if (!json.noted(rule.sources[0]) || !isMarked(rule) || (taken != null && taken.dialect == rule.dialect)) {
                 continue;
             }
             FieldValues target = taken == null ? goal.target : goal.rival;
             goal.rival.clear();
-            value[0].clear();
-            json.read(rule.source, bytes, to, value[0]);
-            converter.convert(rule.shared.conversion(), value, target);
+            for (int index = 0; index < values.length; index++) {
+                values[index].clear();
+                if (index < rule.sources.length && json.noted(rule.sources[index])) {
+                    json.read(rule.sources[index], bytes, to, values[index]);
+                }
+            }
+            converter.convert(rule.shared.conversion(), values, target);
             if (taken == null) {
                 taken = target.count() > 0 ? rule : null;
             } else if (target.count() > 0 && !sameValue(goal.target, target)) {

@@ -75,7 +75,7 @@ public final class RecordSplitter {
         return false;
     }
 
-    static boolean opensObject(byte[] bytes, int brace, int limit) {
+    public static boolean opensObject(byte[] bytes, int brace, int limit) {
         int next = peek(bytes, ByteSearch.skipSpace(bytes, brace + 1, limit), limit);
         return next == '"' || next == '}' || next == ByteSearch.END;
     }

@@ -7,7 +7,6 @@ import io.toplog.formats.field.Rejection;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.named.FlatNames;
 import io.toplog.formats.pattern.LinePattern;
-import io.toplog.formats.pattern.PatternScanner;
 import io.toplog.formats.text.ColumnScanner;
 import io.toplog.formats.text.Columns;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +27,23 @@ public final class Scanners {
     private static RecordScanner ofLine(TopicFormat settings, @Nullable Columns header, WantedFields fields) {
         FormatSettings format = settings.format();
         if (format.pattern() != null) {
-            return PatternScanner.ofJob(LinePattern.parse(format.pattern()), fields);
+            return new PrefixedScanner(LinePattern.parse(format.pattern()), fields);
+        }
+        if (!format.regexps().isEmpty()) {
+            return new RegexpScanner(format.regexps(), fields);
         }
         AutoScanner lines =
-                new AutoScanner(format.type(), fields, settings.time().zone() != null, 0);
+                new AutoScanner(format.textType(), fields, settings.time().zone() != null, 0);
         if (header == null) {
             return lines;
         }
         ColumnScanner rows = new ColumnScanner(
                 header,
-                header.kind() == Columns.HeaderType.W3C ? FlatNames.W3C : FlatNames.ofAnyWriter(fields),
+                switch (header.kind()) {
+                    case W3C -> FlatNames.W3C;
+                    case ZEEK -> FlatNames.ZEEK;
+                    case CSV, GUESSED -> FlatNames.ofAnyWriter(fields);
+                },
                 fields);
         if (header.kind() != Columns.HeaderType.GUESSED) {
             return rows;
@@ -59,6 +65,7 @@ public final class Scanners {
         }
         return format.pattern() != null
                 ? LinePattern.parse(format.pattern()).writesJson()
-                : format.type() == FormatSettings.Type.AUTO || format.type() == FormatSettings.Type.JSON;
+                : format.regexps().isEmpty()
+                        && (format.textType() == FormatSettings.Type.AUTO || format.type() == FormatSettings.Type.JSON);
     }
 }

@@ -30,8 +30,12 @@ public enum Conversion {
     DATE_TIME,
     /** The same, in UTC. */
     UTC_TIME,
-    /** Text in which IIS wrote a plus for each space. */
-    PLUS_DECODED,
-    /** Percent-encoded text. Further sources only have to exist. */
-    PERCENT_DECODED
+    /** The first field, in a record that has the second too. */
+    BESIDE,
+    PERCENT_DECODED,
+    /** The parts of a request line. */
+    REQUEST_METHOD,
+    REQUEST_URL,
+    REQUEST_PATH,
+    REQUEST_PROTOCOL
 }

@@ -4,7 +4,8 @@ import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import java.net.URL;
 import java.util.Arrays;
-import java.util.HexFormat;
+import java.util.EnumMap;
+import java.util.Map;
 
 /** Carries out {@link Conversion}s without allocating. An instance belongs to one thread. */
 public final class Converter {
@@ -15,6 +16,8 @@ public final class Converter {
     private final ClientWords clients = new ClientWords();
     private byte[] text = new byte[64];
     private int length;
+    private final FieldValues part = FieldValues.scratch();
+    private final Map<Conversion, RequestLine> requestParts = new EnumMap<>(Conversion.class);
 
     /** Adds what follows from the sources' first values. An empty text or a dash is no value. */
     public void convert(Conversion conversion, FieldValues[] sources, FieldValues target) {
@@ -28,10 +31,17 @@ public final class Converter {
         length = 0;
         switch (conversion) {
             case COPY -> target.add(bytes, from, to);
-            case PATH -> RequestLine.addPath(target, bytes, from, to, false);
+            case BESIDE -> {
+                if (sources[1].count() > 0) {
+                    target.add(bytes, from, to);
+                }
+            }
+            case PERCENT_DECODED -> target.add(Escapes.PERCENT, bytes, from, to);
+            case PATH -> RequestLine.addPath(target, bytes, afterBareHost(bytes, from, to), to, Escapes.NONE);
             case URL_HOST -> {
-                if (ByteSearch.indexOf(bytes, from, to, '/') == to) {
-                    target.add(bytes, from, RequestLine.hostEnd(bytes, from, to));
+                int end = ByteSearch.indexOf(bytes, from, to, '/');
+                if (end == to || afterBareHost(bytes, from, to) > from) {
+                    target.add(bytes, from, RequestLine.hostEnd(bytes, from, end));
                 } else {
                     RequestLine.addHost(target, bytes, from, to);
                 }
@@ -45,12 +55,12 @@ public final class Converter {
                 addLast(bytes, from, ByteSearch.trimEnd(bytes, from, to), target);
                 target.doubt(Doubt.HEADER);
             }
-            case MILLIS -> addSeconds(1e6 * number(source), target);
-            case MICROS -> addSeconds(1e3 * number(source), target);
-            case NANOS -> addSeconds(number(source), target);
+            case MILLIS -> addSeconds(nanos(source, 1e6), target);
+            case MICROS -> addSeconds(nanos(source, 1e3), target);
+            case NANOS -> addSeconds(nanos(source, 1), target);
             case TIME_TAKEN ->
-                addSeconds((ByteSearch.indexOf(bytes, from, to, '.') < to ? 1e9 : 1e6) * number(source), target);
-            case DURATION -> addSeconds(nanosOf(bytes, from, to), target);
+                addSeconds(nanos(source, ByteSearch.indexOf(bytes, from, to, '.') < to ? 1e9 : 1e6), target);
+            case DURATION -> addSeconds(nanos(source, 1e9), target);
             case SUM -> {
                 double seconds = 0;
                 for (FieldValues part : sources) {
@@ -59,10 +69,10 @@ public final class Converter {
                 addSeconds(1e9 * seconds, target);
             }
             case URL, HTTP_VERSION, DATE_TIME, UTC_TIME -> addJoined(conversion, sources, target);
-            case PLUS_DECODED, PERCENT_DECODED -> {
-                append(source);
-                decode(conversion);
-                target.addRaw(text, 0, length, false);
+            case REQUEST_METHOD, REQUEST_URL, REQUEST_PATH, REQUEST_PROTOCOL -> {
+                requestPart(conversion).add(bytes, from, to);
+                target.addAll(part);
+                part.clear();
             }
         }
     }
@@ -88,20 +98,33 @@ public final class Converter {
         return number >= 0 ? number : Double.NaN;
     }
 
-    private static double nanosOf(byte[] bytes, int from, int to) {
-        int unit = to;
-        while (unit > from && !Numbers.isDigit(bytes[unit - 1])) {
-            unit--;
+    /** A number that names its unit is seconds already. */
+    private static double nanos(FieldValues field, double unit) {
+        return number(field) * (ByteSearch.isLetter(field.bytes()[field.end(0) - 1]) ? 1e9 : unit);
+    }
+
+    /** Where the path starts in a URL such as {@code www.example.com/a}, as proxies log it; else {@code from}. */
+    private static int afterBareHost(byte[] bytes, int from, int to) {
+        int slash = ByteSearch.indexOf(bytes, from, to, '/');
+        return slash > from
+                        && slash < to
+                        && ByteSearch.indexOf(bytes, from, slash, '.') < slash
+                        && ByteSearch.indexOf(bytes, from, slash, '?') == slash
+                        && bytes[from] != '.'
+                ? slash
+                : from;
+    }
+
+    private RequestLine requestPart(Conversion conversion) {
+        RequestLine line = requestParts.get(conversion);
+        if (line == null) {
+            line = new RequestLine(
+                    name -> conversion.name().equalsIgnoreCase("request_" + name) ? part : FieldValues.UNWANTED,
+                    FieldValues.UNWANTED,
+                    Escapes.NONE);
+            requestParts.put(conversion, line);
         }
-        double number = unit == from ? Double.NaN : Numbers.parse(bytes, from, unit - from);
-        if (unit == to || ByteSearch.is(bytes, unit, to, "s")) {
-            return 1e9 * number;
-        }
-        if (ByteSearch.is(bytes, unit, to, "ms")) {
-            return 1e6 * number;
-        }
-        boolean micro = bytes[to - 1] == 's' && (bytes[unit] == 'u' || bytes[unit] < 0);
-        return micro ? 1e3 * number : ByteSearch.is(bytes, unit, to, "ns") ? number : Double.NaN;
+        return line;
     }
 
     /** With three decimals, as nginx writes them, and more where there are more. */
@@ -130,7 +153,7 @@ public final class Converter {
         if (sources.length > 1 && hasValue(sources[1])) {
             append(conversion == Conversion.URL ? "?" : " ");
             append(sources[1]);
-        } else if (sources.length > 1 && conversion != Conversion.URL) {
+        } else if (conversion == Conversion.DATE_TIME || conversion == Conversion.UTC_TIME) {
             return;
         }
         if (conversion == Conversion.UTC_TIME) {
@@ -150,26 +173,6 @@ public final class Converter {
         ByteSearch.write(text, 11, ByteSearch.read(clock.bytes(), clock.start(0)));
         text[19] = 'Z';
         return true;
-    }
-
-    /** Of two pluses, the second is real: crawlers write {@code Googlebot/2.1; +http://...}. */
-    private void decode(Conversion conversion) {
-        int written = 0;
-        boolean afterSpace = false;
-        for (int at = 0; at < length; at++) {
-            byte character = text[at];
-            afterSpace = conversion == Conversion.PLUS_DECODED && character == '+' && !afterSpace;
-            if (conversion == Conversion.PERCENT_DECODED
-                    && character == '%'
-                    && at + 2 < length
-                    && HexFormat.isHexDigit(text[at + 1])
-                    && HexFormat.isHexDigit(text[at + 2])) {
-                character = (byte) (16 * HexFormat.fromHexDigit(text[at + 1]) + HexFormat.fromHexDigit(text[at + 2]));
-                at += 2;
-            }
-            text[written++] = afterSpace ? (byte) ' ' : character;
-        }
-        length = written;
     }
 
     private void append(FieldValues field) {

@@ -20,9 +20,10 @@ public final class FieldValues {
             "(?i)(.*[._])?upstream[._]?(addr|status|bytes_?(sent|received)|response_?length|((response|connect|header|queue)_?)?time)");
 
     /** Stands for every field that nobody reads. It ignores values, so all threads share it. */
-    public static final FieldValues UNWANTED = new FieldValues(false, false);
+    public static final FieldValues UNWANTED = new FieldValues("");
 
     private final boolean holdsAddresses;
+    private final boolean holdsHosts;
     private final boolean holdsAttempts;
     private final Unescaper unescaper = new Unescaper();
     private final AddressParser address = new AddressParser();
@@ -30,22 +31,24 @@ public final class FieldValues {
     private final Column own = new Column(1);
     private Column column = own;
     private int first;
+    private byte[] decoded = {};
     private boolean guarded;
     private @Nullable Doubt doubt;
 
-    private FieldValues(boolean holdsAddresses, boolean holdsAttempts) {
-        this.holdsAddresses = holdsAddresses;
-        this.holdsAttempts = holdsAttempts;
+    private FieldValues(String name) {
+        holdsAddresses = name.equals("ip");
+        holdsHosts = name.equals("host");
+        holdsAttempts = !name.isEmpty() && PER_ATTEMPT.matcher(name).matches();
     }
 
-    /** The name decides whether addresses get their one spelling, and whether lists are taken apart. */
+    /** The name decides whether addresses and hosts get their one spelling, and whether lists are taken apart. */
     public static FieldValues named(String name) {
-        return new FieldValues(name.equals("ip"), PER_ATTEMPT.matcher(name).matches());
+        return new FieldValues(name);
     }
 
     /** Room for a value on its way to a field. */
     public static FieldValues scratch() {
-        return new FieldValues(false, false);
+        return new FieldValues("");
     }
 
     @SuppressWarnings("ReferenceEquality") // UNWANTED is a sentinel
@@ -115,6 +118,22 @@ public final class FieldValues {
         }
     }
 
+    /** Adds a field of a text line that has these escapes. */
+    public void add(Escapes escapes, byte[] bytes, int from, int to) {
+        if (escapes == Escapes.BACKSLASH) {
+            addLogged(bytes, from, to);
+        } else if (isWanted() && !ByteSearch.is(bytes, from, to, "-")) {
+            if (escapes.areIn(bytes, from, to)) {
+                if (decoded.length < to - from) {
+                    decoded = new byte[2 * (to - from)];
+                }
+                addRaw(decoded, 0, escapes.undo(bytes, from, to, decoded), false);
+            } else {
+                addRaw(bytes, from, to, false);
+            }
+        }
+    }
+
     /** Adds a value that is valid UTF-8 and has no escapes. */
     public void add(byte[] bytes, int from, int to) {
         if (holdsAddresses && !ClientWords.hasOneSpelling(bytes, from, to) && address.read(bytes, from, to - from)) {
@@ -123,6 +142,18 @@ public final class FieldValues {
             addAttempts(bytes, from, to);
         } else {
             column.add(bytes, from, to - from);
+            if (holdsHosts) {
+                lowerLast();
+            }
+        }
+    }
+
+    private void lowerLast() {
+        byte[] text = column.bytes();
+        for (int at = start(count() - 1), end = end(count() - 1); at < end; at++) {
+            if (text[at] >= 'A' && text[at] <= 'Z') {
+                text[at] = (byte) (text[at] - 'A' + 'a');
+            }
         }
     }
 

@@ -14,9 +14,6 @@ public final class Misfit {
     private String cause = "";
     private @Nullable ByteBuffer line;
 
-    /** How far the record is known to be one sound JSON object. This is kept up also while nobody listens. */
-    public int soundUntil;
-
     public void listen() {
         listening = true;
     }

@@ -17,6 +17,11 @@ public enum Rejection {
     TOO_OLD,
     IN_THE_FUTURE,
     AMBIGUOUS,
+    MISSING_RECORDS,
+    BAD_ENCODING,
+    UNKNOWN_SCHEMA,
+    /** No fault: none of the job's regular expressions is for this line. */
+    UNMATCHED,
 
     /** Never tallied: the line is a header or a blank row, and so neither an event nor a fault. */
     NO_RECORD,

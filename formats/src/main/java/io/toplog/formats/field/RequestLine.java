@@ -18,9 +18,11 @@ public final class RequestLine {
     private final FieldValues protocol;
     private final FieldValues host;
     private final boolean anyPartWanted;
+    private final Escapes escapes;
 
     /** A field of the URL's host name is only for formats that log whole URLs and no host. */
-    public RequestLine(Function<String, FieldValues> targets, FieldValues host) {
+    public RequestLine(Function<String, FieldValues> targets, FieldValues host, Escapes escapes) {
+        this.escapes = escapes;
         this.request = targets.apply("request");
         this.method = targets.apply("method");
         this.url = targets.apply("url");
@@ -36,7 +38,7 @@ public final class RequestLine {
     }
 
     public void add(byte[] bytes, int from, int to) {
-        request.addLogged(bytes, from, to);
+        request.add(escapes, bytes, from, to);
         if (anyPartWanted) {
             split(bytes, from, ByteSearch.trimEnd(bytes, from, to));
         }
@@ -60,11 +62,11 @@ public final class RequestLine {
             return;
         }
         int urlEnd = hasProtocol ? ByteSearch.trimEnd(bytes, urlStart, lastWord) : to;
-        method.addLogged(bytes, from, methodEnd);
-        url.addLogged(bytes, urlStart, urlEnd);
-        addPath(path, bytes, urlStart, urlEnd, true);
+        method.add(escapes, bytes, from, methodEnd);
+        url.add(escapes, bytes, urlStart, urlEnd);
+        addPath(path, bytes, urlStart, urlEnd, escapes);
         if (hasProtocol) {
-            protocol.addLogged(bytes, lastWord, to);
+            protocol.add(escapes, bytes, lastWord, to);
         }
         if (host.isWanted()) {
             addHost(host, bytes, urlStart, urlEnd);
@@ -94,17 +96,15 @@ public final class RequestLine {
         return colon >= from && bytes[to - 1] != ']' ? colon : to;
     }
 
-    /** Adds a URL without its origin and its query. It is {@code logged} while it has its escapes. */
-    public static void addPath(FieldValues path, byte[] bytes, int from, int to, boolean logged) {
+    /** Adds a URL without its origin and its query.  */
+    public static void addPath(FieldValues path, byte[] bytes, int from, int to, Escapes escapes) {
         if (path.isWanted()) {
             int end = pathEnd(bytes, from, to);
             int start = pathStart(bytes, from, end);
             if (start == end && start > from) {
                 path.add(ROOT, 0, ROOT.length);
-            } else if (logged) {
-                path.addLogged(bytes, start, end);
             } else {
-                path.add(bytes, start, end);
+                path.add(escapes, bytes, start, end);
             }
         }
     }

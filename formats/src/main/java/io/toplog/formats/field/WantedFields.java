@@ -1,13 +1,15 @@
 package io.toplog.formats.field;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that a scanner is to find, by name: a fixed few for counting, or all that a record turns out to have. */
 public final class WantedFields {
 
-    private static final String ENVELOPE = "envelope.";
+    public static final String ENVELOPE = "envelope.";
 
     /** With {@link #MAX_NAME_LENGTH}, this bounds the memory that describing a hostile record takes. */
     private static final int MAX_DISCOVERED = 10_000;
@@ -26,10 +28,18 @@ public final class WantedFields {
     private final boolean open;
     private final RecordPart part;
     private final Misfit misfit;
+    private final Remarks remarks;
+    private final Set<String> consulted;
 
     private WantedFields(
-            Map<String, FieldValues> byName, @Nullable String timeName, boolean open, RecordPart part, Misfit misfit) {
-        this.misfit = misfit;
+            Map<String, FieldValues> byName,
+            @Nullable String timeName,
+            boolean open,
+            RecordPart part,
+            @Nullable WantedFields sibling) {
+        misfit = sibling == null ? new Misfit() : sibling.misfit;
+        remarks = sibling == null ? new Remarks() : sibling.remarks;
+        consulted = sibling == null ? new HashSet<>() : sibling.consulted;
         this.byName = byName;
         this.timeName = timeName;
         this.open = open;
@@ -38,7 +48,7 @@ public final class WantedFields {
 
     /** Only those that are asked for with {@link #want}, and the time if it has a name. */
     public static WantedFields chosen(@Nullable String timeName) {
-        WantedFields fields = new WantedFields(new LinkedHashMap<>(), timeName, false, RecordPart.WHOLE, new Misfit());
+        WantedFields fields = new WantedFields(new LinkedHashMap<>(), timeName, false, RecordPart.WHOLE, null);
         if (timeName != null) {
             fields.want(timeName);
         }
@@ -46,12 +56,12 @@ public final class WantedFields {
     }
 
     public static WantedFields all(String timeName) {
-        return new WantedFields(new LinkedHashMap<>(), timeName, true, RecordPart.WHOLE, new Misfit());
+        return new WantedFields(new LinkedHashMap<>(), timeName, true, RecordPart.WHOLE, null);
     }
 
     /** The fields named {@code envelope.<name>}, under {@code <name>}. */
     public WantedFields ofEnvelope() {
-        return new WantedFields(byName, null, open, RecordPart.ENVELOPE, misfit);
+        return new WantedFields(byName, null, open, RecordPart.ENVELOPE, this);
     }
 
     /** The fields that are not the envelope's. */
@@ -61,14 +71,30 @@ public final class WantedFields {
                 timeName == null || timeName.startsWith(ENVELOPE) ? null : timeName,
                 open,
                 RecordPart.LINE,
-                misfit);
+                this);
     }
 
     /** The same names with values of their own, for a line inside the record. */
     public WantedFields copy() {
-        WantedFields copy = new WantedFields(new LinkedHashMap<>(), timeName, open, RecordPart.WHOLE, new Misfit());
+        WantedFields copy = new WantedFields(new LinkedHashMap<>(), timeName, open, RecordPart.WHOLE, null);
         known().keySet().forEach(copy::want);
         return copy;
+    }
+
+    /** These fields and one more, which only the scanner that gets them knows of. */
+    public WantedFields with(String name) {
+        WantedFields more = new WantedFields(new LinkedHashMap<>(byName), timeName, open, part, this);
+        more.want(name);
+        return more;
+    }
+
+    public Remarks remarks() {
+        return remarks;
+    }
+
+    /** The names in a JSON record that its scanners look at. They add to it as they are made. */
+    public Set<String> consulted() {
+        return consulted;
     }
 
     /** Whether these are the fields of a record itself, not of a line that it carries. */

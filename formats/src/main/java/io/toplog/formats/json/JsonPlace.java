@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class JsonPlace {
 
     /** Where nothing is wanted, at any depth. */
-    static final JsonPlace ELSEWHERE = new JsonPlace("", FieldValues.UNWANTED, null, Map.of());
+    public static final JsonPlace ELSEWHERE = new JsonPlace("", FieldValues.UNWANTED, null, Map.of());
+
+    /** Where everything is, for a writer of records. */
+    public static final JsonPlace EVERYWHERE = new JsonPlace("", FieldValues.UNWANTED, null, Map.of());
+
+    static {
+        EVERYWHERE.lengths = -1;
+    }
 
     /** A key, with its first and last eight bytes, which is all of most keys. */
     private static final class MemberName {
@@ -72,6 +80,9 @@ public final class JsonPlace {
     /** Whether an object here leaves the field open, since a value may come from elsewhere. */
     boolean awaitsValue;
 
+    /** Whether an array here may hold the records of a batch. */
+    boolean ofBatch;
+
     private JsonPlace(
             String prefix, FieldValues field, @Nullable WantedFields discovered, Map<String, JsonPlace> places) {
         this.prefix = prefix;
@@ -88,6 +99,23 @@ public final class JsonPlace {
             fields.known().keySet().forEach(name -> root.add(name, fields));
         }
         return root;
+    }
+
+    /** The root of a record in which only these names are looked at. */
+    public static JsonPlace leadingTo(Set<String> names) {
+        WantedFields fields = WantedFields.chosen(null);
+        names.forEach(fields::want);
+        return root(fields);
+    }
+
+    /** Whether anything is wanted at this place or under it. */
+    @SuppressWarnings("ReferenceEquality") // a sentinel
+    public boolean matters() {
+        return this != ELSEWHERE;
+    }
+
+    public JsonPlace child(byte[] key) {
+        return child(key, 0, key.length);
     }
 
     /** The place of this name under the root, which keys lead to from now on. */
@@ -125,17 +153,18 @@ public final class JsonPlace {
     }
 
     /** Where a key of the object at this place leads. */
-    JsonPlace child(byte[] bytes, int from, int to) {
+    public JsonPlace child(byte[] bytes, int from, int to) {
         return ((lengths >>> (to - from)) & 1) == 0 ? ELSEWHERE : find(bytes, from, to);
     }
 
+    @SuppressWarnings("ReferenceEquality") // a sentinel
     private JsonPlace find(byte[] bytes, int from, int to) {
         for (MemberName key : keys) {
             if (key.matches(bytes, from, to)) {
                 return key.target;
             }
         }
-        return discovered == null ? ELSEWHERE : discover(discovered, bytes, from, to);
+        return discovered == null ? (this == EVERYWHERE ? this : ELSEWHERE) : discover(discovered, bytes, from, to);
     }
 
     private JsonPlace discover(WantedFields fields, byte[] bytes, int from, int to) {

@@ -11,7 +11,9 @@ import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.field.WantedFields;
+import io.toplog.formats.named.JsonDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,7 @@ public final class JsonScanner implements RecordScanner {
 
     private final WantedFields fields;
     private final Misfit misfit;
+    private final Remarks remarks;
     private final boolean outermost;
     private final JsonPlace root;
     private final int wanted;
@@ -59,7 +62,12 @@ public final class JsonScanner implements RecordScanner {
         this.fields = fields;
         misfit = fields.misfit();
         outermost = fields.isOutermost();
+        remarks = fields.remarks();
         root = JsonPlace.root(fields);
+        if (outermost) {
+            fields.consulted().addAll(fields.known().keySet());
+            JsonDialect.BATCH_FIELDS.forEach(name -> root.add(name, fields).ofBatch = true);
+        }
         int known = fields.known().size();
         wanted = fields.isOpen() || known == 0 ? Integer.MAX_VALUE : known;
     }
@@ -68,6 +76,9 @@ public final class JsonScanner implements RecordScanner {
     public JsonPlace watch(String name) {
         JsonPlace place = root.add(name, fields);
         place.watched = true;
+        if (outermost) {
+            fields.consulted().add(name);
+        }
         return place;
     }
 
@@ -127,7 +138,7 @@ public final class JsonScanner implements RecordScanner {
             problem = skipSpace(bytes, end, to) == to ? null : Rejection.MALFORMED_JSON;
         }
         if (problem == null && outermost) {
-            misfit.soundUntil = finishedAt;
+            remarks.soundUntil = finishedAt;
         }
         return problem;
     }
@@ -197,6 +208,7 @@ public final class JsonScanner implements RecordScanner {
     }
 
     private int array(byte[] bytes, int bracket, int to, JsonPlace place, JsonMember owner, int depth) {
+        remarks.mayBeBatch |= place.ofBatch;
         long outerArray = arrayStart;
         long outerElement = elementStart;
         arrayStart = Math.min(outerArray, clock + 1);

@@ -26,14 +26,41 @@ public final class FlatNames {
             host           x-host-header
             host           without_port cs-host
             host           without_port cs(host)
+            host           url_host cs-uri
             status         sc-status
             bytes          sc-bytes
             referer        cs(referer)
-            user_agent     percent_decoded cs(user-agent) x-edge-location
-            user_agent     plus_decoded cs(user-agent)
+            user_agent     cs(user-agent)
             forwarded_for  x-forwarded-for
+            forwarded_for  cs(x-forwarded-for)
             request_time   time_taken time-taken
             """);
+
+    public static final List<SharedName> ZEEK = SharedName.table("""
+@time          ts
+ip             id.orig_h
+user           username
+url            uri
+path           path uri
+status         status_code
+bytes          response_body_len
+bytes          resp_bytes
+referer        referrer
+""");
+
+    /** What follows from a request line. */
+    static final String OF_REQUEST = """
+method    request_method request
+url       request_url request
+path      request_path request
+protocol  request_protocol request
+""";
+
+    /** Netfilter's names, and those of VPC flow logs. */
+    private static final List<SharedName> OTHERS = SharedName.table(OF_REQUEST + """
+ip  SRC
+ip  srcaddr
+""");
 
     private static final List<SharedName> TIMES = SharedName.table("""
             @time  timestamp
@@ -44,14 +71,18 @@ public final class FlatNames {
             @time  time_iso8601
             @time  time_local
             @time  date
-            """);
+@time  beside start end
+""");
 
     private FlatNames() {}
 
     /** For CSV and logfmt: nginx's names, and the usual ones for a time unless {@code time.field} names another. */
     public static List<SharedName> ofAnyWriter(WantedFields fields) {
-        return TimeSettings.DEFAULT_FIELD.equals(fields.timeName())
-                ? Stream.concat(NginxPattern.SHARED.stream(), TIMES.stream()).toList()
-                : NginxPattern.SHARED;
+        return Stream.of(
+                        NginxPattern.SHARED,
+                        OTHERS,
+                        TimeSettings.DEFAULT_FIELD.equals(fields.timeName()) ? TIMES : List.<SharedName>of())
+                .flatMap(List::stream)
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.toplog.formats.pattern;
 
 import io.toplog.config.JobFileException;
+import io.toplog.formats.field.Escapes;
 import io.toplog.formats.field.SharedName;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,8 @@ public record LinePattern(
         List<SharedName> shared,
         int head,
         int required,
-        boolean hostInUrl) {
+        boolean hostInUrl,
+        Escapes escapes) {
 
     /**
      * A variable, and the text up to the next one.
@@ -64,16 +66,22 @@ public record LinePattern(
                 SharedName.table(table),
                 names.indexOf(lastOfHead) + 1,
                 names.indexOf(lastRequired) + 1,
-                false);
+                false,
+                Escapes.BACKSLASH);
     }
 
     public LinePattern withHostInUrl() {
-        return new LinePattern(title, opening, variables, shared, head, required, true);
+        return new LinePattern(title, opening, variables, shared, head, required, true, escapes);
+    }
+
+    public LinePattern with(Escapes others) {
+        return new LinePattern(title, opening, variables, shared, head, required, hostInUrl, others);
     }
 
     /** This pattern as a named format, of which a line must have all up to the variable {@code lastOfHead}. */
     public LinePattern as(String name, String lastOfHead) {
-        return new LinePattern(name, opening, variables, shared, names().indexOf(lastOfHead) + 1, required, hostInUrl);
+        return new LinePattern(
+                name, opening, variables, shared, names().indexOf(lastOfHead) + 1, required, hostInUrl, escapes);
     }
 
     public List<String> names() {

@@ -1,6 +1,7 @@
 package io.toplog.formats.pattern;
 
 import io.toplog.formats.field.Conversion;
+import io.toplog.formats.field.Escapes;
 import io.toplog.formats.field.SharedName;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,6 +155,13 @@ public final class NginxPattern {
             shared.addAll(WITHOUT_REQUEST);
         }
         return new LinePattern(
-                "the pattern", opening, List.copyOf(variables), List.copyOf(shared), head, variables.size(), false);
+                "the pattern",
+                opening,
+                List.copyOf(variables),
+                List.copyOf(shared),
+                head,
+                variables.size(),
+                false,
+                Escapes.BACKSLASH);
     }
 }

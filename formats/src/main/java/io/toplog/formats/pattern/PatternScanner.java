@@ -4,16 +4,19 @@ import static io.toplog.formats.bytes.ByteSearch.peek;
 
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
+import io.toplog.formats.bytes.GluedLines;
 import io.toplog.formats.field.ClientWords;
 import io.toplog.formats.field.Doubt;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.field.RequestLine;
 import io.toplog.formats.field.SharedFields;
 import io.toplog.formats.field.WantedFields;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -110,6 +113,8 @@ public final class PatternScanner implements RecordScanner {
     private final int checked;
     private final SharedFields shared;
     private final Misfit misfit;
+    private final Remarks remarks;
+    private final boolean hasOneRequest;
     private final ClientWords clients = new ClientWords();
     private final ClientText.Trial trial = this::fits;
 
@@ -124,15 +129,9 @@ public final class PatternScanner implements RecordScanner {
     private boolean misread;
     private boolean paddedText;
 
-    /** For the pattern of a job. Throws {@link JobFileException} when it has no time and one is needed. */
+    /** For the pattern of a job. */
     public static PatternScanner ofJob(LinePattern pattern, WantedFields fields) {
-        PatternScanner scanner = new PatternScanner(pattern, fields, false, true);
-        String time = fields.timeName();
-        if (time != null && !fields.isOpen() && !scanner.shared.gives(time)) {
-            throw LinePattern.problem("windows need a time; add $time_local, $time_iso8601 or $msec (%t for Apache),"
-                    + " or name another variable in time.field");
-        }
-        return scanner;
+        return new PatternScanner(pattern, fields, false, true);
     }
 
     /** For a named format, which is {@code guessed} when it is one of several that are tried. */
@@ -148,7 +147,9 @@ public final class PatternScanner implements RecordScanner {
         head = pattern.head();
         required = pattern.required();
         misfit = fields.misfit();
+        remarks = fields.remarks();
         List<String> names = pattern.names();
+        hasOneRequest = Collections.frequency(names, "request") == 1 && !names.contains("server_protocol");
         shared = SharedFields.ofFixed(pattern.shared(), names, fields);
         steps = new VariableSpan[names.size()];
         int lastNeeded = 0;
@@ -179,7 +180,8 @@ public final class PatternScanner implements RecordScanner {
     private @Nullable RequestLine requestLine(WantedFields fields) {
         RequestLine request = new RequestLine(
                 name -> shared.gives(name) ? FieldValues.UNWANTED : fields.get(name),
-                pattern.hostInUrl() ? fields.get("host") : FieldValues.UNWANTED);
+                pattern.hostInUrl() ? fields.get("host") : FieldValues.UNWANTED,
+                pattern.escapes());
         return request.isWanted() ? request : null;
     }
 
@@ -207,7 +209,7 @@ public final class PatternScanner implements RecordScanner {
             VariableSpan step = steps[index];
             if (step.start != NOWHERE) {
                 for (FieldValues target : step.targets) {
-                    target.addLogged(bytes, step.start, step.end);
+                    target.add(pattern.escapes(), bytes, step.start, step.end);
                 }
                 if (step.request != null) {
                     step.request.add(bytes, step.start, step.end);
@@ -215,10 +217,35 @@ public final class PatternScanner implements RecordScanner {
             }
         }
         shared.fill();
+        int glued = hasOneRequest ? GluedLines.byRequests(bytes, from, to) : 0;
+        remarks.glued = glued > 0 && isOneLine(bytes, from, to) ? 0 : glued;
         for (FieldValues field : contested) {
             field.doubt(Doubt.BETWEEN_CLIENT_TEXTS);
         }
         return believed < needed ? Rejection.DAMAGED_LINE : null;
+    }
+
+    /** A client's own text may end as a request does. */
+    private boolean isOneLine(byte[] bytes, int from, int to) {
+        VariableSpan last = steps[steps.length - 1];
+        return fitsWhole(bytes, from, to) && last.end + last.following.length + 1 >= to;
+    }
+
+    /** Whether its lines begin as a syslog header does, so that a client's text could pass for the rest of one. */
+    public boolean startsWithTime() {
+        return opening.length == 0 && steps[0].shape.isTime();
+    }
+
+    /** Whether its lines are never one quoted text. */
+    public boolean isNotQuoted() {
+        return !pattern.opening().startsWith("\"");
+    }
+
+    /** Whether the line has every variable. This takes no value. */
+    public boolean fitsWhole(byte[] bytes, int from, int to) {
+        return to - from >= opening.length
+                && continuesWith(opening, bytes, from, to)
+                && split(bytes, from + opening.length, to, steps.length, true) == steps.length;
     }
 
     /** Finds at least {@code count} variables, and goes on until the last is borne out. Returns how many fit. */

@@ -4,12 +4,15 @@ import static io.toplog.formats.bytes.ByteSearch.peek;
 
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
+import io.toplog.formats.bytes.GluedLines;
 import io.toplog.formats.field.ClientWords;
 import io.toplog.formats.field.Doubt;
+import io.toplog.formats.field.Escapes;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.field.RequestLine;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.pattern.LinePattern;
@@ -50,18 +53,20 @@ public final class AccessScanner implements RecordScanner {
     private final boolean needsStatus;
     private final @Nullable PatternScanner longer;
     private final Misfit misfit;
+    private final Remarks remarks;
     private final FieldValues[] guarded;
 
     /** Lines that fit the {@code extension}, which starts as they do, are read by it if it has a wanted field more. */
     public AccessScanner(WantedFields fields, LinePattern extension) {
         misfit = fields.misfit();
+        remarks = fields.remarks();
         head = new AccessHead(misfit);
         guarded =
                 fields.known().values().stream().filter(FieldValues::isGuarded).toArray(FieldValues[]::new);
         ip = fields.get("ip");
         user = fields.get("user");
         time = fields.time();
-        request = new RequestLine(fields::get, FieldValues.UNWANTED);
+        request = new RequestLine(fields::get, FieldValues.UNWANTED, Escapes.BACKSLASH);
         host = fields.get("host");
         status = fields.get("status");
         size = fields.get("bytes");
@@ -138,6 +143,13 @@ public final class AccessScanner implements RecordScanner {
         return ByteSearch.startsWith(bytes, end, to, " - ") && AccessHead.isSure(bytes, from, end);
     }
 
+    /** Takes back a host that has no port, where the word before the client may as well be a machine's name or a tag. */
+    public void dropBareHost(byte[] bytes) {
+        if (host.count() > 0 && !head.hasHostWithPort(bytes)) {
+            host.clear();
+        }
+    }
+
     private void doubtAll() {
         for (FieldValues field : guarded) {
             field.doubt(Doubt.UNKNOWN_PREFIX);
@@ -172,6 +184,7 @@ public final class AccessScanner implements RecordScanner {
                 return problem;
             }
         }
+        remarks.glued = GluedLines.byTimes(bytes, Math.min(timeEnd + 3, to), to);
         if (plain) {
             ip.addVerbatim(bytes, from, ipEnd);
         } else {
@@ -223,10 +236,17 @@ public final class AccessScanner implements RecordScanner {
             if (end == to) {
                 return damaged(at + 1, "the quoted text that starts here has no end");
             }
-            quoted[index].addLogged(bytes, at + 2, end);
+            // A format with one quoted text may as well have the user agent there.
+            if (index > 0 || peek(bytes, end + 2, to) == '"' || isUrl(bytes, at + 2, end)) {
+                quoted[index].addLogged(bytes, at + 2, end);
+            }
             at = end + 1;
         }
         return null;
+    }
+
+    private static boolean isUrl(byte[] bytes, int from, int to) {
+        return bytes[from] == '/' || RequestLine.pathStart(bytes, from, to) > from;
     }
 
     private Rejection damaged(int at, String cause) {

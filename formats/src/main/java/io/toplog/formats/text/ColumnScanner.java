@@ -4,6 +4,7 @@ import static io.toplog.formats.bytes.ByteSearch.peek;
 
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.ClientWords;
+import io.toplog.formats.field.Escapes;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
@@ -27,6 +28,8 @@ public final class ColumnScanner implements RecordScanner {
 
     private final Columns columns;
     private final boolean w3c;
+    private final boolean zeek;
+    private final Escapes[] escapes;
     private final byte[][] names;
     private final List<String> folded;
     private final FieldValues[][] targets;
@@ -38,14 +41,15 @@ public final class ColumnScanner implements RecordScanner {
     private final FieldValues ip;
     private final Misfit misfit;
     private final ClientWords clients = new ClientWords();
-    private final byte[] number = new byte[32];
+    private final SheetNumbers numbers;
 
     /** A bit for the length of each name, modulo 64. */
     private long lengths;
 
     public ColumnScanner(Columns columns, List<SharedName> table, WantedFields fields) {
         this.columns = columns;
-        w3c = columns.kind() == Columns.HeaderType.W3C;
+        w3c = columns.isDirective();
+        zeek = columns.kind() == Columns.HeaderType.ZEEK;
         misfit = fields.misfit();
         folded = columns.names().stream().map(Columns::fold).toList();
         shared = SharedFields.ofFixed(table, folded, fields);
@@ -65,6 +69,19 @@ public final class ColumnScanner implements RecordScanner {
         ends = new int[count];
         quoted = new boolean[count];
         ip = fields.get("ip");
+        escapes = folded.stream().map(this::escapesOf).toArray(Escapes[]::new);
+        numbers = new SheetNumbers(folded);
+    }
+
+    /** In a URL or a cookie, IIS's plus for a space cannot be told from a real one. */
+    private Escapes escapesOf(String name) {
+        if (zeek || !w3c) {
+            return zeek ? Escapes.BACKSLASH : Escapes.NONE;
+        }
+        if (folded.contains("x-edge-location")) {
+            return Escapes.PERCENT;
+        }
+        return name.matches(".*(uri|url|refer|cookie|time|date|type).*") ? Escapes.NONE : Escapes.PLUS;
     }
 
     /** A wanted name finds the first column that is spelled so, or else the first that is in another letter case. */
@@ -86,15 +103,19 @@ public final class ColumnScanner implements RecordScanner {
 
     @Override
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
-        int separator =
-                columns.separator() == Columns.FIRST_IN_ROW ? firstSeparator(bytes, from, to) : columns.separator();
+        int separator = zeek
+                ? '\t'
+                : columns.separator() == Columns.FIRST_IN_ROW ? firstSeparator(bytes, from, to) : columns.separator();
         Rejection problem = w3c && splitBare(bytes, from, to, separator) ? null : split(bytes, from, to, separator);
         if (problem != null) {
             return problem;
         }
         for (int index = 0; index < needed; index++) {
             for (FieldValues target : targets[index]) {
-                add(target, bytes, index, separator);
+                if (!add(target, bytes, index, separator, from, to)) {
+                    misfit.insist(starts[index], "between semicolons, this point may mark thousands or decimals");
+                    return Rejection.AMBIGUOUS;
+                }
             }
         }
         shared.fill();
@@ -127,7 +148,7 @@ public final class ColumnScanner implements RecordScanner {
             ends[count] = to;
             quoted[count] = false;
         }
-        return quotes == 0 && count + 1 == names.length;
+        return (quotes == 0 || zeek) && count + 1 == names.length;
     }
 
     private @Nullable Rejection split(byte[] bytes, int from, int to, int separator) {
@@ -181,7 +202,7 @@ public final class ColumnScanner implements RecordScanner {
         int start = separator == ' ' ? from : ByteSearch.skip(bytes, from, to, ' ');
         starts[index] = start;
         quoted[index] = false;
-        if (peek(bytes, start, to) == '"') {
+        if (peek(bytes, start, to) == '"' && !zeek) {
             int close = ByteSearch.indexOf(bytes, start + 1, to, '"');
             while (peek(bytes, close + 1, to) == '"') {
                 close = ByteSearch.indexOf(bytes, close + 2, to, '"');
@@ -230,8 +251,10 @@ public final class ColumnScanner implements RecordScanner {
         if (starts[0] == ends[0] && names[0].length > 0) {
             return null;
         }
-        List<String> cells = Columns.cells(
-                Columns.fold(new String(bytes, from, to - from, StandardCharsets.UTF_8)), (char) separator);
+        List<String> cells =
+                Columns.cells(new String(bytes, from, to - from, StandardCharsets.UTF_8), (char) separator).stream()
+                        .map(cell -> Columns.fold(separator == ' ' ? cell.replace('-', '_') : cell))
+                        .toList();
         if (cells.equals(folded)) {
             return Rejection.NO_RECORD;
         }
@@ -242,28 +265,29 @@ public final class ColumnScanner implements RecordScanner {
         return known >= 2 && 2 * known > cells.size() ? Rejection.OTHER_HEADER : null;
     }
 
-    private void add(FieldValues target, byte[] bytes, int index, int separator) {
+    /** Returns false for a number that can be read in two ways. */
+    private boolean add(FieldValues target, byte[] bytes, int index, int separator, int rowStart, int rowEnd) {
         int from = starts[index];
         int to = ends[index];
         if (separator == '\t' && !quoted[index]) {
             from = ByteSearch.skip(bytes, from, to, ' ');
             to = ByteSearch.trimEnd(bytes, from, to);
         }
-        if (to == from || ByteSearch.is(bytes, from, to, "-")) {
-            return;
+        if (to == from || ByteSearch.is(bytes, from, to, "-") || (zeek && ByteSearch.is(bytes, from, to, "(empty)"))) {
+            return true;
         }
-        int comma = separator == ';' ? ByteSearch.skipDigits(bytes, bytes[from] == '-' ? from + 1 : from, to) : to;
-        // Spreadsheets separate with semicolons where the comma is the decimal point.
-        if (comma > from
-                && comma + 1 < to
-                && bytes[comma] == ','
-                && to - from <= number.length
-                && ByteSearch.skipDigits(bytes, comma + 1, to) == to) {
-            System.arraycopy(bytes, from, number, 0, to - from);
-            number[comma - from] = '.';
-            target.add(number, 0, to - from);
-        } else {
+        if (w3c && !quoted[index]) {
+            target.add(escapes[index], bytes, from, to);
+            return true;
+        }
+        int length = separator == ';' || quoted[index] || separator == '\t'
+                ? numbers.respell(bytes, from, to, index, separator, rowStart, rowEnd)
+                : SheetNumbers.AS_IT_IS;
+        if (length == SheetNumbers.AS_IT_IS) {
             target.addRaw(bytes, from, to, quoted[index]);
+        } else if (length != SheetNumbers.AMBIGUOUS) {
+            target.add(numbers.text, 0, length);
         }
+        return length != SheetNumbers.AMBIGUOUS;
     }
 }

@@ -17,6 +17,7 @@ public record Columns(List<String> names, int separator, HeaderType kind) {
     /** What kind of line gave the names. */
     public enum HeaderType {
         W3C,
+        ZEEK,
         CSV,
         /** A line that looks like a header, but has no field that the job reads. It may as well be a title. */
         GUESSED
@@ -43,8 +44,13 @@ public record Columns(List<String> names, int separator, HeaderType kind) {
         return List.copyOf(cells);
     }
 
-    /** Names match in any letter case. */
+    /** Whether such a header may come anywhere, and holds until the next. */
+    public boolean isDirective() {
+        return kind == HeaderType.W3C || kind == HeaderType.ZEEK;
+    }
+
+    /** Names match in any letter case, and with a space for an underscore. */
     public static String fold(String name) {
-        return name.toLowerCase(Locale.ROOT);
+        return name.toLowerCase(Locale.ROOT).replace(' ', '_');
     }
 }

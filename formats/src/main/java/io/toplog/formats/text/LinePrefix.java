@@ -2,8 +2,11 @@ package io.toplog.formats.text;
 
 import static io.toplog.formats.bytes.ByteSearch.peek;
 
+import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.FieldValues;
+import io.toplog.formats.field.Remarks;
+import io.toplog.formats.field.WantedFields;
 
 /**
  * Passes over what syslog, journald, container runtimes and their tools put before a line. No format starts as any of
@@ -15,31 +18,117 @@ public final class LinePrefix {
     private static final int ISO_SECONDS_LENGTH = "2026-01-15T10:00:10".length();
     private static final int BSD_TIME_LENGTH = "Jan 15 10:00:10".length();
 
+    private static final String REPEATED = "message repeated ";
+
+    private final FieldValues hostField;
+    private final FieldValues programField;
+    private final FieldValues time;
+    private final Remarks remarks;
+    private final boolean keepsTags;
     private int timeStart;
     private int timeEnd;
+    private int hostStart;
+    private int hostEnd;
+    private int programStart;
+    private int programEnd;
+    private int limit;
     private boolean fromSyslog;
+    private boolean endsInTime;
+
+    /** A job that describes its lines itself {@code keepsTags}: a word such as {@code warning:} after a time is the line's. */
+    public LinePrefix(WantedFields fields, boolean keepsTags) {
+        this.keepsTags = keepsTags;
+        hostField = fields.get("syslog_host");
+        programField = fields.get("program");
+        time = fields.time();
+        remarks = fields.remarks();
+    }
 
     /** Where the line proper starts. */
     public int end(byte[] bytes, int from, int to) {
         timeStart = from;
         timeEnd = from;
+        hostEnd = hostStart;
+        programEnd = programStart;
+        limit = to;
         fromSyslog = false;
+        endsInTime = false;
         int at = ByteSearch.skipSpace(bytes, from, to);
-        for (int layer = 0; layer < MAX_LAYERS && at < to && bytes[at] != '{'; layer++) {
+        for (int layer = 0; layer < MAX_LAYERS && at < to && bytes[at] != '{' && !(keepsTags && fromSyslog); layer++) {
             int next = ByteSearch.skipSpace(bytes, endOfLayer(bytes, at, to), to);
             if (next == at || next >= to) {
                 break;
             }
             at = next;
         }
-        return at;
+        return timeEnd > timeStart ? afterRepetition(bytes, at, to) : at;
     }
 
-    /** Adds the prefix's time, if it has one with a year and a zone. */
-    public void addTime(byte[] bytes, FieldValues time) {
-        if (timeEnd > timeStart) {
-            time.addLogged(bytes, timeStart, timeEnd);
+    /** Where it ends. */
+    public int limit() {
+        return limit;
+    }
+
+    /** Whether the prefix has a time and a tag, as a syslog header does. */
+    public boolean isSyslog() {
+        return fromSyslog;
+    }
+
+    /** Whether only a time was passed, so that the next words may be a machine's name and a tag as well as the line's own. */
+    public boolean endsInTime() {
+        return endsInTime;
+    }
+
+    /** Where the pairs begin that netfilter writes after a text of the user's; for any other line, at {@code from}. */
+    public int afterKernelText(byte[] bytes, int from, int to) {
+        if (bytes[from] == '[' || ByteSearch.is(bytes, programStart, programEnd, "kernel")) {
+            int at = ByteSearch.indexOf(bytes, from, to, '=') - "IN".length();
+            return at > from && ByteSearch.startsWith(bytes, at, to, "IN=") ? at : from;
         }
+        return from;
+    }
+
+    /** Gives a line that was read what it lacks: the header's host and program and, if it is {@code whole}, the time. */
+    public void complete(byte[] bytes, boolean whole) {
+        fill(hostField, bytes, hostStart, hostEnd);
+        fill(programField, bytes, programStart, programEnd);
+        if (whole) {
+            fill(time, bytes, timeStart, timeEnd);
+        }
+    }
+
+    private static void fill(FieldValues field, byte[] bytes, int from, int to) {
+        if (to > from && field.isWanted() && field.count() == 0) {
+            field.addLogged(bytes, from, to);
+        }
+    }
+
+    /** rsyslog writes {@code message repeated 3 times: [ LINE]}, and the BSD daemons {@code last message repeated 3 times}. */
+    private int afterRepetition(byte[] bytes, int from, int to) {
+        remarks.syslogTimeEnd = fromSyslog ? timeEnd : 0;
+        int last = endsInTime ? nextWord(bytes, from, to) : from;
+        boolean ofPrevious = ByteSearch.startsWith(bytes, last, to, "last " + REPEATED);
+        if (!ofPrevious && !(fromSyslog && ByteSearch.startsWith(bytes, from, to, REPEATED))) {
+            return from;
+        }
+        int digits = (ofPrevious ? last + "last ".length() : from) + REPEATED.length();
+        int end = ByteSearch.skipDigits(bytes, digits, to);
+        double times = Numbers.parse(bytes, digits, end - digits);
+        if (times >= 1
+                && ofPrevious
+                && (ByteSearch.is(bytes, end, to, " times") || ByteSearch.is(bytes, end, to, " time"))) {
+            remarks.times = (int) times;
+            remarks.repeatsPrevious = true;
+            remarks.syslogTimeEnd = timeEnd;
+            return to;
+        }
+        if (times >= 1 && !ofPrevious && ByteSearch.startsWith(bytes, end, to, " times: [") && bytes[to - 1] == ']') {
+            remarks.times = (int) times;
+            remarks.syslogTimeEnd = 0;
+            limit = to - 1;
+            return ByteSearch.skipSpace(bytes, end + " times: [".length(), limit);
+        }
+        return from;
     }
 
     /** Where the offset from UTC starts in a syslog header's time, which ends at {@link #timeEnd}; else that end. */
@@ -67,7 +156,9 @@ public final class LinePrefix {
             return ByteSearch.startsWith(bytes, close + 1, to, "1 ") ? endOfRfc5424(bytes, close + 3, to) : close + 1;
         }
         if (isBsdTime(bytes, from, to)) {
-            return endOfTag(bytes, nextWord(bytes, from + BSD_TIME_LENGTH, to), to);
+            timeStart = from;
+            timeEnd = ByteSearch.indexOf(bytes, from + BSD_TIME_LENGTH, to, ' ');
+            return endOfTag(bytes, nextWord(bytes, timeEnd, to), to);
         }
         int end = ByteSearch.indexOf(bytes, from, to, ' ');
         if (isIsoTime(bytes, from, end)) {
@@ -78,11 +169,13 @@ public final class LinePrefix {
                     || ByteSearch.startsWith(bytes, next, to, "stderr ")) {
                 return nextWord(bytes, next + "stdout ".length(), to);
             }
-            int afterTag = endOfTag(bytes, next, to);
-            fromSyslog = afterTag > next;
-            return afterTag;
+            if (peek(bytes, next, to) == '{' && ByteSearch.isLetter(peek(bytes, next + 1, to))) {
+                return endOfMap(bytes, next, to);
+            }
+            return endOfTag(bytes, next, to);
         }
-        if (ByteSearch.startsWith(bytes, from, end, "[pod/") || isTag(bytes, from, end)) {
+        if (ByteSearch.startsWith(bytes, from, end, "[pod/")
+                || (isTag(bytes, from, end) && !(keepsTags && timeEnd > timeStart))) {
             return end;
         }
         int bar = ByteSearch.skip(bytes, end, to, ' ');
@@ -99,6 +192,7 @@ public final class LinePrefix {
     private static boolean isBsdTime(byte[] bytes, int from, int to) {
         return to - from > BSD_TIME_LENGTH
                 && bytes[from + 3] == ' '
+                && ByteSearch.isLetter(bytes[from])
                 && bytes[from + 4] != '-'
                 && bytes[from + 6] == ' '
                 && bytes[from + 9] == ':'
@@ -106,13 +200,32 @@ public final class LinePrefix {
     }
 
     /** Passes {@code host tag:} or {@code tag:}, if either is there. */
-    private static int endOfTag(byte[] bytes, int from, int to) {
+    private int endOfTag(byte[] bytes, int from, int to) {
         int first = ByteSearch.indexOf(bytes, from, to, ' ');
-        if (first == to || bytes[from] == '{' || isTag(bytes, from, first)) {
-            return first == to || bytes[from] == '{' ? from : first;
+        boolean lone = isTag(bytes, from, first);
+        int end = lone || first == to ? first : ByteSearch.indexOf(bytes, first + 1, to, ' ');
+        fromSyslog = first < to && bytes[from] != '{' && (lone || isTag(bytes, first + 1, end));
+        endsInTime = !fromSyslog;
+        if (!fromSyslog) {
+            return from;
         }
-        int second = ByteSearch.indexOf(bytes, first + 1, to, ' ');
-        return isTag(bytes, first + 1, second) ? second : from;
+        hostStart = from;
+        hostEnd = lone ? from : first;
+        programStart = lone ? from : first + 1;
+        programEnd = ByteSearch.indexOf(bytes, programStart, end - 1, '[');
+        return end;
+    }
+
+    /** Logstash 8 writes its host as Java does a map, such as <code>{name=web1}</code>. */
+    private static int endOfMap(byte[] bytes, int from, int to) {
+        int depth = 0;
+        for (int at = from; at < to; at++) {
+            depth += bytes[at] == '{' ? 1 : bytes[at] == '}' ? -1 : 0;
+            if (depth == 0) {
+                return at + 1;
+            }
+        }
+        return from;
     }
 
     /** An IPv6 address may end in two colons, and nginx calls a local socket {@code unix:}. */
@@ -130,6 +243,10 @@ public final class LinePrefix {
         fromSyslog = isIsoTime(bytes, from, end);
         timeStart = from;
         timeEnd = fromSyslog ? end : from;
+        hostStart = nextWord(bytes, from, to);
+        hostEnd = ByteSearch.indexOf(bytes, hostStart, to, ' ');
+        programStart = nextWord(bytes, hostStart, to);
+        programEnd = ByteSearch.indexOf(bytes, programStart, to, ' ');
         int at = from;
         for (int word = 0; word < 5; word++) {
             at = nextWord(bytes, at, to);

@@ -45,6 +45,7 @@ public final class LogfmtScanner implements RecordScanner {
     private final PairName[] keys;
     private final Map<String, PairName> discovered = new HashMap<>();
     private final int wanted;
+    private final boolean guessed;
     private final FieldValues ip;
     private final @Nullable PairName timeKey;
     private final ClientWords clients = new ClientWords();
@@ -55,8 +56,10 @@ public final class LogfmtScanner implements RecordScanner {
     private long clock;
     private int valueEnd;
 
-    public LogfmtScanner(WantedFields fields, List<SharedName> table) {
+    /** It is {@code guessed} when nobody has named the format, so that a line may as well be a sentence. */
+    public LogfmtScanner(WantedFields fields, List<SharedName> table, boolean guessed) {
         this.fields = fields;
+        this.guessed = guessed;
         shared = SharedFields.ofVarying(table, fields);
         Set<String> known = fields.isOpen() ? Set.of() : fields.known().keySet();
         keys = Stream.concat(known.stream(), shared.sources().stream())
@@ -95,6 +98,14 @@ public final class LogfmtScanner implements RecordScanner {
             int next = passValue(bytes, equals + 1, to);
             if (next < 0) {
                 fields.misfit().note(equals + 1, "the quoted value that starts here has no proper end");
+                problem = Rejection.DAMAGED_LINE;
+                break;
+            }
+            if (guessed
+                    && endsClause(bytes, next)
+                    && next < to
+                    && peek(bytes, ByteSearch.indexOfEither(bytes, next + 1, to, '=', ' '), to) != '=') {
+                fields.misfit().note(next - 1, "the line goes on as a sentence, so this may not be part of the value");
                 problem = Rejection.DAMAGED_LINE;
                 break;
             }
@@ -143,12 +154,18 @@ public final class LogfmtScanner implements RecordScanner {
                 at++;
             }
             int next = at > start && peek(bytes, at, to) == '=' ? passValue(bytes, at + 1, to) : -1;
-            if (next < 0) {
+            if (next < 0 || (guessed && pair == 0 && endsClause(bytes, next))) {
                 return false;
             }
             at = ByteSearch.skip(bytes, next, to, ' ');
         }
         return true;
+    }
+
+    /** Whether the value that ends here ends in punctuation. */
+    private static boolean endsClause(byte[] bytes, int end) {
+        byte last = bytes[end - 1];
+        return last == ',' || last == ';' || last == '.' || last == ')' || (last == ':' && bytes[end - 2] != ':');
     }
 
     private static boolean isOfKey(byte character) {

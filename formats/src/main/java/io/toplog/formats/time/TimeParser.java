@@ -4,6 +4,7 @@ import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.Rejection;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads times without allocating: ISO 8601, the access log form, and epoch numbers from seconds to nanoseconds. Digits
+ * Reads times without allocating: ISO 8601, the forms of access logs and of syslog, and epoch numbers from seconds to nanoseconds. Digits
  * past the millisecond are dropped. An instance holds the time that it read last, and belongs to one thread.
  */
 public final class TimeParser {
@@ -27,6 +28,9 @@ public final class TimeParser {
     private final @Nullable ZoneOffsets zone;
     private final MinuteCache recent = new MinuteCache();
     private long millis;
+    private int repeatedAfter;
+    private boolean onlyDate;
+    private LocalDate latest = LocalDate.EPOCH;
 
     /** A minute is worth keeping once it has come twice: a stray one does not push the current one out. */
     private long lastMinute;
@@ -45,14 +49,26 @@ public final class TimeParser {
         return millis;
     }
 
+    /** If the time had no zone and comes twice, {@link #millis} is its first occurrence, and this how many later the second is. */
+    public long repeatedAfter() {
+        return 1000L * repeatedAfter;
+    }
+
+    /** Whether the last text was no time because it has no time of day. */
+    public boolean wasOnlyDate() {
+        return onlyDate;
+    }
+
     /** Returns why the text is no time, if it is none. */
     @Nullable
     public Rejection read(byte[] bytes, int from, int to) {
+        repeatedAfter = 0;
         millis = recent.millis(bytes, from, to);
         if (millis != MinuteCache.MISS) {
             return null;
         }
         valid = true;
+        onlyDate = false;
         boolean bracketed = to - from > 2 && bytes[from] == '[' && bytes[to - 1] == ']';
         return bracketed ? readAnew(bytes, from + 1, to - 1) : readAnew(bytes, from, to);
     }
@@ -60,20 +76,30 @@ public final class TimeParser {
     private @Nullable Rejection readAnew(byte[] bytes, int from, int to) {
         int digitsEnd = ByteSearch.skipDigits(bytes, from, to);
         int next = ByteSearch.peek(bytes, digitsEnd, to);
-        if (next == ByteSearch.END || next == '.' || next == 'e' || next == 'E') {
+        at = from;
+        if (next == ByteSearch.END && to - from == "20260115".length()) {
+            onlyDate = readIsoDate(bytes, to) > 0 && valid;
+            valid = true;
+        }
+        if (!onlyDate && (next == ByteSearch.END || next == '.' || ((next | 0x20) == 'e' && digitsEnd > from))) {
             return readEpoch(bytes, from, digitsEnd, to);
         }
         at = from;
         boolean access = next == '/' && digitsEnd - from <= 2;
-        long seconds = 86_400 * (access ? readAccessDate(bytes, to) : readIsoDate(bytes, to));
-        if (at < to || access) {
-            valid &= access
-                    ? skip(bytes, to, ':') || skip(bytes, to, ' ')
-                    : skip(bytes, to, 'T') || skip(bytes, to, ' ') || skip(bytes, to, 't');
-            seconds += 3600L * number(bytes, to, ByteSearch.peek(bytes, at + 1, to) == ':' ? 1 : 2, 0, 23);
-            skip(bytes, to, ':');
-            seconds += 60L * number(bytes, to, 2, 0, 59);
+        long seconds = 86_400
+                * (digitsEnd == from
+                        ? readSyslogDate(bytes, to)
+                        : access ? readAccessDate(bytes, to) : readIsoDate(bytes, to));
+        if (at == to) {
+            onlyDate = valid;
+            return Rejection.BAD_TIME;
         }
+        valid &= access
+                ? skip(bytes, to, ':') || skip(bytes, to, ' ')
+                : skip(bytes, to, 'T') || skip(bytes, to, ' ') || skip(bytes, to, 't');
+        seconds += 3600L * number(bytes, to, ByteSearch.peek(bytes, at + 1, to) == ':' ? 1 : 2, 0, 23);
+        skip(bytes, to, ':');
+        seconds += 60L * number(bytes, to, 2, 0, 59);
         return readAfterMinute(bytes, from, to, seconds);
     }
 
@@ -93,6 +119,26 @@ public final class TimeParser {
         skip(bytes, to, '.');
         valid &= skip(bytes, to, '/');
         return epochDay(number(bytes, to, 4, 0, 9999), month, day);
+    }
+
+    /** It names no year, and is taken for the latest such day that is not after tomorrow, in any zone. */
+    private long readSyslogDate(byte[] bytes, int to) {
+        int month = readMonth(bytes, to);
+        valid &= skip(bytes, to, ' ');
+        skip(bytes, to, ' ');
+        int day = number(
+                bytes,
+                to,
+                Numbers.isDigit(ByteSearch.peek(bytes, at + 1, to)) ? 2 : 1,
+                1,
+                Month.of(month).maxLength());
+        long lastDay = System.currentTimeMillis() / 86_400_000 + 2;
+        latest = latest.toEpochDay() == lastDay ? latest : LocalDate.ofEpochDay(lastDay);
+        int year = latest.getYear() - (32 * month + day > 32 * latest.getMonthValue() + latest.getDayOfMonth() ? 1 : 0);
+        while (day > Month.of(month).length(Year.isLeap(year))) {
+            year--;
+        }
+        return epochDay(year, month, day);
     }
 
     /** Three or more letters of an English name, in any case. */
@@ -133,12 +179,14 @@ public final class TimeParser {
         if (at == to && zone == null) {
             return valid ? Rejection.TIME_WITHOUT_ZONE : Rejection.BAD_TIME;
         }
-        long minute = 1000 * (localMinute - (at == to && zone != null ? zone.at(localMinute) : readOffset(bytes, to)));
+        boolean local = at == to;
+        long minute = 1000 * (localMinute - (local && zone != null ? zone.at(localMinute) : readOffset(bytes, to)));
+        repeatedAfter = local && zone != null ? zone.repeatedAfter(localMinute) : 0;
         if (!valid || at < to) {
             return Rejection.BAD_TIME;
         }
         boolean sameMinuteTwice = minute == lastMinute;
-        if (hasSeconds && sameMinuteTwice) {
+        if (hasSeconds && sameMinuteTwice && repeatedAfter == 0) {
             recent.keep(bytes, from, to, secondsFrom, secondsTo, minute);
         }
         lastMinute = minute;

@@ -17,6 +17,7 @@ final class ZoneOffsets {
     private long from;
     private long until;
     private int offset;
+    private int setBack;
 
     ZoneOffsets(ZoneId zone) {
         rules = zone.getRules();
@@ -30,6 +31,11 @@ final class ZoneOffsets {
         return offset;
     }
 
+    /** By how many seconds the clocks go back, if the time that was asked for last comes twice; else 0. */
+    int repeatedAfter(long localSeconds) {
+        return setBack > 0 && localSeconds >= until - setBack ? setBack : 0;
+    }
+
     private void lookUp(LocalDateTime local) {
         ZoneOffsetTransition during = rules.getTransition(local);
         Instant instant = during == null
@@ -39,6 +45,7 @@ final class ZoneOffsets {
         ZoneOffsetTransition next = rules.nextTransition(instant);
         offset = rules.getOffset(instant).getTotalSeconds();
         from = previous == null ? Long.MIN_VALUE : localEnd(previous);
+        setBack = next == null ? 0 : (int) -next.getDuration().toSeconds();
         until = next == null ? Long.MAX_VALUE : localEnd(next);
     }
 

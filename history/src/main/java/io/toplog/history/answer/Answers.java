@@ -4,6 +4,7 @@ import io.toplog.config.Job;
 import io.toplog.config.list.ListSpec;
 import io.toplog.config.list.WindowSpec;
 import io.toplog.core.plan.Rejections;
+import io.toplog.core.result.Body;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.compare.Comparison;
@@ -188,7 +189,11 @@ public final class Answers implements Answering {
     }
 
     /** The records that the job rejected in some time, with the most frequent reason. */
-    public RangeResult rejections(Interval time) throws InterruptedException {
-        return history.range(Rejections.list(job), time, 1);
+    public List<Body.Bucket> rejections(Interval time) throws InterruptedException {
+        ListSpec list = Rejections.list(job);
+        return ((Body.Ranking) history.range(list, time, list.top().size()).body())
+                .buckets().stream()
+                        .filter(reason -> Rejections.isFault(reason.key().first()))
+                        .toList();
     }
 }

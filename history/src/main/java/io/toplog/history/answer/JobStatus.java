@@ -3,6 +3,7 @@ package io.toplog.history.answer;
 import io.toplog.config.Job;
 import io.toplog.core.key.Key;
 import io.toplog.core.plan.Rejections;
+import io.toplog.core.result.Body;
 import io.toplog.core.time.Interval;
 import io.toplog.history.store.Storage;
 import java.time.Duration;
@@ -35,10 +36,15 @@ public record JobStatus(
         long since = now - LATELY.toMillis();
         boolean underOlderTime = goingOn && rejected.orElseThrow().updatedAt() >= since && newest < since;
         Interval lately = new Interval(underOlderTime ? newest : since, now).widenedTo(window);
-        long count =
-                newest < lately.start() ? 0 : answers.rejections(lately).body().total();
+        long count = newest < lately.start()
+                ? 0
+                : answers.rejections(lately).stream()
+                        .mapToLong(Body.Bucket::docCount)
+                        .sum();
         List<Key> reasons = goingOn
-                ? answers.rejections(new Interval(newest, newest + window)).listed()
+                ? answers.rejections(new Interval(newest, newest + window)).stream()
+                        .map(Body.Bucket::key)
+                        .toList()
                 : List.of();
         boolean blocked = freshness.heartbeat().isPresent()
                 && now - freshness.updatedAt().orElse(0) > JUST_NOW.toMillis()

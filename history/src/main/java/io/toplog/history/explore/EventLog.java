@@ -18,8 +18,8 @@ import java.util.function.LongConsumer;
 /** The topics or the files that have a job's events. Safe for several threads. Every failure is a {@code StopException}. */
 public interface EventLog extends AutoCloseable {
 
-    /** Where an event is: the one with this {@code ordinal}, from 0, among the {@code events} of its record. */
-    record Place(long time, Origin origin, long offset, int ordinal, int events) {}
+    /** Where an event is. So many records as {@code part} says come before it at its offset. */
+    record Place(long time, Origin origin, long offset, int part) {}
 
     /** Whether it is Kafka, whose pieces are measured in records. Files are measured in bytes as stored. */
     boolean isStream();
@@ -62,7 +62,7 @@ public interface EventLog extends AutoCloseable {
     Function<String, List<String>> derivation(DerivedField field);
 
     /** The texts of those events that are still there, with pseudonyms in place of anonymized values. */
-    Map<Place, String> lines(List<Place> places, FieldLayout layout);
+    Map<Place, String> lines(List<Place> places);
 
     /** This body of this list, with the sources that its hits ask for. */
     Body withSources(ListSpec list, Body body);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.toplog.core.columns.BlockOutline;
 import io.toplog.core.count.Summary;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.event.Origin;
 import io.toplog.core.result.Body;
 import io.toplog.core.time.Interval;
@@ -36,7 +37,6 @@ import org.jspecify.annotations.Nullable;
  * @param read how many records of Kafka, or bytes of files, were read because they were not kept
  * @param unread the records that were left out, as they were sent to Kafka long before or after the time
  * @param rejected the records around the time that are no events
- * @param absentFields those that the question names and no event around the time has
  */
 public record EventSource(
         boolean stream,
@@ -48,7 +48,15 @@ public record EventSource(
         long read,
         long unread,
         long rejected,
-        Set<String> absentFields) {
+        FieldFaults fields) {
+
+    /**
+     * What is wrong with the fields that the question names.
+     *
+     * @param absent those that no event around the time has
+     * @param notNumbers those that it uses as numbers, and that have other values
+     */
+    public record FieldFaults(Set<String> absent, List<NumberTally> notNumbers) {}
 
     /** {@code wanted} has the offsets that were looked at, by extent, and {@code outlines} what they held. */
     static EventSource of(
@@ -58,13 +66,13 @@ public record EventSource(
             Spans time,
             long now,
             long finalAfter,
-            Set<String> absentFields,
+            FieldFaults faults,
             long read) {
         long rejected = outlines.values().stream()
                 .mapToLong(one -> one.rejectedIn(time))
                 .sum();
         Spans seen = Spans.of(outlines.values().stream().flatMap(one -> one.seen().parts().stream()));
-        Set<String> absent = seen.within(time).hasAny() ? absentFields : Set.of();
+        FieldFaults absent = seen.within(time).hasAny() ? faults : new FieldFaults(Set.of(), List.of());
         if (!stream) {
             // The time between two files may be that of a third, which nobody has named.
             Map<Origin, Spans> byFile = new HashMap<>();
@@ -128,7 +136,7 @@ public record EventSource(
     /** With the short silences between files as covered. */
     EventSource bridged() {
         return new EventSource(
-                stream, hasEvents, covered.bridged(), expired, thinned, liveFrom, read, unread, rejected, absentFields);
+                stream, hasEvents, covered.bridged(), expired, thinned, liveFrom, read, unread, rejected, fields);
     }
 
     /** Files that are followed may grow. If they have had an event within a day, they are taken to be quiet since. */
@@ -136,7 +144,7 @@ public record EventSource(
         long last = covered.hasAny() ? covered.hull().end() : 0;
         Spans watched = now - last < Spans.LONG_SILENCE ? covered.plus(Spans.of(new Interval(last, now))) : covered;
         return new EventSource(
-                stream, hasEvents, watched, expired, thinned, now - finalAfter, read, unread, rejected, absentFields);
+                stream, hasEvents, watched, expired, thinned, now - finalAfter, read, unread, rejected, fields);
     }
 
     private static String topic(Piece extent) {
@@ -198,8 +206,15 @@ public record EventSource(
         if (rejected > 0) {
             json.writeNumberField("records_rejected", rejected);
         }
-        if (!absentFields.isEmpty()) {
-            json.writeObjectField("absent_fields", absentFields);
+        if (!fields.absent().isEmpty()) {
+            json.writeObjectField("absent_fields", fields.absent());
+        }
+        if (!fields.notNumbers().isEmpty()) {
+            json.writeObjectFieldStart("not_numbers");
+            for (NumberTally tally : fields.notNumbers()) {
+                json.writeNumberField(tally.field(), tally.others());
+            }
+            json.writeEndObject();
         }
     }
 }

@@ -37,7 +37,7 @@ public record NewestLines(RangeResult result, EventSource source) {
     private static final Comparator<EventLog.Place> OLDEST_FIRST = Comparator.comparingLong(EventLog.Place::time)
             .thenComparing(EventLog.Place::origin, BY_NAME)
             .thenComparingLong(EventLog.Place::offset)
-            .thenComparingInt(EventLog.Place::ordinal);
+            .thenComparingInt(EventLog.Place::part);
 
     /** Finds requests again and again, each time among the records that have come since. */
     public static final class Finder {
@@ -66,7 +66,7 @@ public record NewestLines(RangeResult result, EventSource source) {
 
             List<EventLog.Place> places =
                     newest.places.stream().sorted(OLDEST_FIRST).toList();
-            Map<EventLog.Place, String> lines = explorer.log.lines(places, scan.layout);
+            Map<EventLog.Place, String> lines = explorer.log.lines(places);
             // Only now, so that a failure passes over nothing.
             readUntil.clear();
             scan.extents()
@@ -81,6 +81,7 @@ public record NewestLines(RangeResult result, EventSource source) {
                         place.time(),
                         place.origin(),
                         place.offset(),
+                        place.part(),
                         null,
                         TextNode.valueOf(withheld ? WITHHELD : line)));
             }
@@ -108,23 +109,13 @@ public record NewestLines(RangeResult result, EventSource source) {
         /** From the end, where a block's newest events mostly are. */
         synchronized void add(EventBlock block, Origin origin, int[] rows) {
             total += rows.length;
-            int first = Integer.MAX_VALUE;
-            int end = 0;
+
             for (int index = rows.length - 1; index >= 0 && size > 0; index--) {
                 int row = rows[index];
                 if (places.size() == size && block.time(row) < places.element().time()) {
                     continue;
                 }
-                long offset = block.offset(row);
-                if (row < first) {
-                    for (first = row; first > 0 && block.offset(first - 1) == offset; ) {
-                        first--;
-                    }
-                    for (end = row + 1; end < block.size() && block.offset(end) == offset; ) {
-                        end++;
-                    }
-                }
-                places.add(new EventLog.Place(block.time(row), origin, offset, row - first, end - first));
+                places.add(new EventLog.Place(block.time(row), origin, block.offset(row), block.part(row)));
                 if (places.size() > size) {
                     places.remove();
                 }

@@ -11,6 +11,7 @@ import io.toplog.core.columns.BlockOutline;
 import io.toplog.core.columns.EventBlock;
 import io.toplog.core.event.EventBatch;
 import io.toplog.core.event.FieldLayout;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.event.Origin;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
@@ -67,6 +68,8 @@ final class Scan {
     private final Map<Piece, Spans> wanted = new LinkedHashMap<>();
     private final Set<String> present = ConcurrentHashMap.newKeySet();
     private final Map<Piece, BlockOutline> outlines = new ConcurrentHashMap<>();
+    private final Set<String> numeric;
+    private final Map<String, NumberTally> numbers = new ConcurrentHashMap<>();
     private final long number;
 
     /** The fields that were typed, and so may be misspelled. */
@@ -95,6 +98,9 @@ final class Scan {
         named = List.copyOf(needed);
         fields.forEach(field -> need(field, asked.job()));
         layout = explorer.layout(needed);
+        numeric = NumberTally.fieldsOf(asked.job().lists());
+        numeric.addAll(NumberTally.fieldsOf(filter));
+        numeric.removeIf(field -> !needed.contains(field) && !derived.containsKey(field));
         Explorer.Memory memory = explorer.memory();
         kept = memory.kept();
         forgotten = memory.forgotten();
@@ -139,6 +145,7 @@ final class Scan {
         });
         progress.begin(missing.stream().mapToLong(log::size).sum());
         outlines.clear();
+        numbers.clear();
         Queue<List<Piece>> parts = new ConcurrentLinkedQueue<>(log.divide(missing, explorer.threads));
         Crew.Chore share = () -> new Share(visitors.get()).work(known, parts);
         try {
@@ -183,8 +190,15 @@ final class Scan {
         Set<String> absent = new LinkedHashSet<>(named);
         absent.removeAll(present);
         long finalAfter = explorer.job.time().finalAfter().toMillis();
-        EventSource source =
-                EventSource.of(log.isStream(), wanted, outlines, time, now, finalAfter, absent, progress.total());
+        EventSource source = EventSource.of(
+                log.isStream(),
+                wanted,
+                outlines,
+                time,
+                now,
+                finalAfter,
+                new EventSource.FieldFaults(absent, NumberTally.flawed(numbers.values())),
+                progress.total());
         EventSource joined = log.isOneLog() ? source.bridged() : source;
         return log.isFollowed() ? joined.followedUntil(now, finalAfter) : joined;
     }
@@ -261,7 +275,11 @@ final class Scan {
                         field.getKey(), block.column(field.getValue().field()).mapped(derivation));
                 block = censored(block, Set.of(field.getKey()));
             }
-            visitor.visit(block, origin, narrowing.select(block, block.within(time, block.allRows())));
+            int[] rows = block.within(time, block.allRows());
+            for (String field : numeric) {
+                numbers.merge(field, block.column(field).numbers(field, rows), NumberTally::plus);
+            }
+            visitor.visit(block, origin, narrowing.select(block, rows));
         }
     }
 }

@@ -64,7 +64,7 @@ public record AskedKey(
                 parts.add(pseudonym(part));
             } else if (field instanceof DerivedField.Route) {
                 parts.add(route(part));
-            } else if (field instanceof DerivedField.Simple) {
+            } else if (field instanceof DerivedField.Simple || (field == null && name.equals("host"))) {
                 parts.add(AddressText.usual(DerivedField.Simple.lower(part)));
                 verbatim = AddressText.parse(part).isPresent();
             } else if (field instanceof DerivedField.Geoip geoip) {
@@ -213,7 +213,7 @@ public record AskedKey(
     }
 
     private static QuestionException noKeyFor(String network) {
-        return QuestionException.wrong(
-                "this list has no networks of the size of " + network + "; search for it to see its parts");
+        return QuestionException.wrong("this list has no networks of the size of " + network
+                + "; name one of its addresses or parts, which a search shows");
     }
 }

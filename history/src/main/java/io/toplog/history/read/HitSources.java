@@ -16,9 +16,9 @@ import java.util.stream.LongStream;
 public final class HitSources {
 
     /** A hit's time tells apart the events of files that had the same name. */
-    private record SourceWanted(List<String> fields, long time, Origin origin, long offset) {
+    private record SourceWanted(List<String> fields, long time, Origin origin, long offset, int part) {
         SourceWanted(Hit hit, Aggregation.TopHits request) {
-            this(request.source(), hit.time(), hit.origin(), hit.offset());
+            this(request.source(), hit.time(), hit.origin(), hit.offset(), hit.part());
         }
     }
 

@@ -299,16 +299,16 @@ public final class QueryCommand extends EventsCommand {
             return;
         }
         Interval lastHour = new Interval(question.now() - Duration.ofHours(1).toMillis(), question.now());
-        Body.Ranking reasons = (Body.Ranking) answers.rejections(requireNonNullElse(question.time(), lastHour))
-                .body();
-        if (!reasons.buckets().isEmpty()) {
+        List<Body.Bucket> reasons = answers.rejections(requireNonNullElse(question.time(), lastHour));
+        long total = reasons.stream().mapToLong(Body.Bucket::docCount).sum();
+        if (total > 0) {
             console.say(String.format(
                     Locale.ROOT,
                     "toplog: the job rejected %,d %s in %s, most as %s; see toplog query _rejected",
-                    reasons.total(),
-                    reasons.total() == 1 ? "record" : "records",
+                    total,
+                    total == 1 ? "record" : "records",
                     from == null ? "the last hour" : "this time",
-                    reasons.buckets().get(0).key().first()));
+                    reasons.get(0).key().first()));
         }
     }
 }

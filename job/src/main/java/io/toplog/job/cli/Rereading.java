@@ -122,7 +122,8 @@ final class Rereading implements AutoCloseable {
             console.say("toplog: the files have no event of this time, but from "
                     + printer.span(source.covered().hull()));
         }
-        for (String field : source.absentFields()) {
+        source.fields().notNumbers().forEach(tally -> console.say("toplog: " + tally.notice()));
+        for (String field : source.fields().absent()) {
             console.say("toplog: no event has the field " + field
                     + Diagnosis.suggestion(field, explorer.otherFields(field)));
         }

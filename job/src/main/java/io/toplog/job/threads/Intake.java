@@ -2,6 +2,7 @@ package io.toplog.job.threads;
 
 import io.toplog.core.combine.Combiner;
 import io.toplog.core.combine.TimeSpan;
+import io.toplog.core.event.NumberTally;
 import io.toplog.formats.BadRecord;
 import io.toplog.formats.RecordParser;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
  * @param fields those of the first records, and each that lists read and some event had
  * @param badRecords the first rejected record of each reader
  * @param spans of the events of each file or partition, if the results are to be stored or judged
+ * @param numbers of the fields that are used as numbers, in any number of parts
  */
 public record Intake(
         boolean anyEvent,
@@ -25,8 +27,9 @@ public record Intake(
         boolean anyCounted,
         Set<String> fields,
         List<BadRecord> badRecords,
-        List<TimeSpan> spans) {
-    public static final Intake NOTHING = new Intake(false, 0, false, Set.of(), List.of(), List.of());
+        List<TimeSpan> spans,
+        List<NumberTally> numbers) {
+    public static final Intake NOTHING = new Intake(false, 0, false, Set.of(), List.of(), List.of(), List.of());
 
     public static Intake of(Combiner combiner) {
         return of(combiner, List.of());
@@ -43,7 +46,8 @@ public record Intake(
                 combiner.counted() > 0,
                 combiner.fields(),
                 badRecords,
-                combiner.spans());
+                combiner.spans(),
+                List.copyOf(combiner.numbers()));
     }
 
     /** With another part of the same input. */
@@ -56,6 +60,7 @@ public record Intake(
                 anyCounted || other.anyCounted,
                 all,
                 Stream.concat(badRecords.stream(), other.badRecords.stream()).toList(),
-                Stream.concat(spans.stream(), other.spans.stream()).toList());
+                Stream.concat(spans.stream(), other.spans.stream()).toList(),
+                Stream.concat(numbers.stream(), other.numbers.stream()).toList());
     }
 }

@@ -5,6 +5,7 @@ import io.toplog.connectors.finite.FiniteEvents;
 import io.toplog.connectors.finite.FiniteInput;
 import io.toplog.core.bytes.Spool;
 import io.toplog.core.combine.TimeSpan;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.plan.Evidence;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.plan.Rejections;
@@ -82,7 +83,8 @@ public final class FiniteJob implements AutoCloseable {
                 outcome.<Long>getAccumulatorResult(CombineStage.COUNTED) > 0,
                 Set.copyOf(outcome.<List<String>>getAccumulatorResult(CombineStage.FIELDS)),
                 List.of(),
-                outcome.<List<TimeSpan>>getAccumulatorResult(CombineStage.SPANS));
+                outcome.<List<TimeSpan>>getAccumulatorResult(CombineStage.SPANS),
+                outcome.<List<NumberTally>>getAccumulatorResult(CombineStage.NUMBERS));
     }
 
     private static Tuple3<Integer, Long, byte[]> block(Result result) throws IOException {

@@ -35,6 +35,7 @@ public final class InputText extends InputStream {
     private volatile @Nullable CountingInputStream raw;
     private @Nullable InputStream text;
     private boolean cutShort;
+    private boolean endsLinesInCr;
     private StreamContent content = StreamContent.TEXT;
 
     public InputText(String path) {
@@ -88,16 +89,19 @@ public final class InputText extends InputStream {
             raw = new CountingInputStream(opener.open());
             text = new BufferedInputStream(raw, COMPRESSED_BUFFER_BYTES);
             content = StreamContent.of(text);
-            if (content != StreamContent.TEXT) {
+            StreamContent unpacked = content;
+            if (content == StreamContent.GZIP || content == StreamContent.ZSTD) {
                 // The JDK's gzip stream ends in silence between two members when a pipe is slow or a file is cut.
                 text = new BufferedInputStream(
                         content == StreamContent.GZIP
                                 ? new GzipCompressorInputStream(text, true)
                                 : ZstdFrames.unpack(text));
-                if (StreamContent.of(text) != StreamContent.TEXT) {
+                unpacked = StreamContent.of(text);
+                if (unpacked == StreamContent.GZIP || unpacked == StreamContent.ZSTD) {
                     throw failure(path, "it is compressed twice; unpack it once");
                 }
             }
+            endsLinesInCr = unpacked == StreamContent.CR_TEXT;
         }
         return text;
     }
@@ -111,7 +115,11 @@ public final class InputText extends InputStream {
     @Override
     public int read(byte[] bytes, int from, int length) {
         try {
-            return text().read(bytes, from, length);
+            int count = text().read(bytes, from, length);
+            for (int at = from; endsLinesInCr && at < from + count; at++) {
+                bytes[at] = bytes[at] == '\r' ? (byte) '\n' : bytes[at];
+            }
+            return count;
         } catch (IOException e) {
             cutShort = e instanceof EOFException;
             throw failure(path, cause(e));
@@ -120,7 +128,7 @@ public final class InputText extends InputStream {
 
     private String cause(IOException e) {
         String message = String.valueOf(e.getMessage());
-        if (content == StreamContent.TEXT) {
+        if (content == StreamContent.TEXT || content == StreamContent.CR_TEXT) {
             return message;
         }
         return e instanceof EOFException ? "the archive is cut short" : "while unpacking: " + message;

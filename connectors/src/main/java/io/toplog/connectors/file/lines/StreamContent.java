@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 /** What a stream holds, told by its first bytes, since names lie and pipes have none. */
 public enum StreamContent {
     TEXT,
+    /** Its lines end in CR alone, as in the CSV files of Excel for the Mac. */
+    CR_TEXT,
     GZIP,
     ZSTD;
 
@@ -48,10 +50,7 @@ public enum StreamContent {
             throw new IOException(
                     "it is UTF-16, and logs are read as UTF-8; convert it: iconv -f UTF-16 -t UTF-8 FILE");
         }
-        if (!head.contains("\n") && head.strip().contains("\r")) {
-            throw new IOException("its lines end in CR alone; convert it: tr '\\r' '\\n' < FILE");
-        }
-        return TEXT;
+        return !head.contains("\n") && head.strip().contains("\r") ? CR_TEXT : TEXT;
     }
 
     /** A pipe that has given a line, and has no more, is not waited for. */

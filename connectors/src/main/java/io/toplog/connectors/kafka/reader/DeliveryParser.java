@@ -27,6 +27,7 @@ final class DeliveryParser implements AutoCloseable {
 
     DeliveryParser(Job job, RecordParser parser, EventBatch events, LongConsumer recordsIn) {
         this.parser = parser;
+        parser.waitForServers();
         this.events = events;
         this.recordsIn = recordsIn;
         cursor = KafkaClients.cursor(job);

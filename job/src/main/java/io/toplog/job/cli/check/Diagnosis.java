@@ -6,6 +6,7 @@ import io.toplog.config.list.ListSpec;
 import io.toplog.config.text.NearestWord;
 import io.toplog.core.StopException;
 import io.toplog.core.event.FieldLayout;
+import io.toplog.core.event.NumberTally;
 import io.toplog.core.plan.Plan;
 import io.toplog.core.plan.Rejections;
 import io.toplog.job.threads.Intake;
@@ -13,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Tells a mistake from an empty answer: a wrong format or field must not print lists of nothing, nor empty a store. */
 public final class Diagnosis {
@@ -37,6 +39,9 @@ public final class Diagnosis {
      */
     public List<String> notices(Collection<String> reasons) {
         if (!intake.anyEvent()) {
+            if (!reasons.isEmpty() && reasons.stream().noneMatch(Rejections::isFault)) {
+                return List.of("no line matches a regexp of the format");
+            }
             if (reasons.isEmpty()) {
                 return List.of(
                         plan.bounds() != null && plan.bounds().readUntil() < Long.MAX_VALUE
@@ -55,9 +60,23 @@ public final class Diagnosis {
             throw StopException.of((weightless ? "nothing to rank by" : "nothing was counted")
                     + ": no event has the field " + lacking + fieldsThere());
         }
+        List<NumberTally> flawed = NumberTally.flawed(intake.numbers());
+        for (NumberTally tally : flawed) {
+            if (!tally.anyNumber()
+                    && (!intake.anyCounted()
+                            || plan.job().lists().stream().anyMatch(list -> isRankedBy(list.top(), tally.field())))) {
+                throw StopException.of((intake.anyCounted() ? "nothing to rank by: " : "nothing was counted: ")
+                        + tally.notice()
+                        + (tally.field().matches("(?i)ts|.*(time|date|stamp)")
+                                ? "; hits are sorted by their time with @timestamp"
+                                : ""));
+            }
+        }
         if (intake.anyCounted()) {
-            return absent.stream()
-                    .map(name -> "no event has the field " + describe(name) + ", " + readers(name))
+            return Stream.concat(
+                            absent.stream()
+                                    .map(name -> "no event has the field " + describe(name) + ", " + readers(name)),
+                            flawed.stream().map(NumberTally::notice))
                     .toList();
         }
         if (reasons.contains(Rejections.UNVOUCHED)) {
@@ -66,10 +85,28 @@ public final class Diagnosis {
         if (reasons.stream().anyMatch(reason -> reason.startsWith("bad_weight:"))) {
             throw StopException.of("nothing was counted: no event has a weight that is a number from 0 up");
         }
-        return List.of(
-                intake.inRange() > 0
-                        ? "no event with a key passed the filter"
-                        : "no event is of the time that --from and --to name");
+        return Stream.concat(
+                        Stream.of(
+                                intake.inRange() > 0
+                                        ? "no event with a key passed the filter"
+                                        : "no event is of the time that --from and --to name"),
+                        flawed.stream().map(NumberTally::notice))
+                .toList();
+    }
+
+    private static boolean isRankedBy(Aggregation aggregation, String field) {
+        if (aggregation instanceof Aggregation.TopK topk) {
+            Aggregation ranking =
+                    topk.order() == null ? null : topk.aggs().get(topk.order().aggregation());
+            return (ranking instanceof Aggregation.Metric metric
+                            && metric.field().equals(field))
+                    || (ranking instanceof Aggregation.Percentiles percentiles
+                            && percentiles.field().equals(field))
+                    || topk.aggs().values().stream().anyMatch(inner -> isRankedBy(inner, field));
+        }
+        return aggregation instanceof Aggregation.TopHits hits
+                && hits.sort() != null
+                && hits.sort().field().equals(field);
     }
 
     private String describe(String name) {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -80,12 +81,12 @@ final class Trial implements Combiner.PaneOutput {
         out.accept("");
         out.accept(
                 "of the first " + samples.size() + " records of " + source + " (* marks the fields that lists read):");
-        rejections.forEach((reason, count) -> out.accept("  rejected as " + reason + ": " + count));
+        rejections.forEach((reason, count) -> out.accept("  " + verdict(reason) + ": " + count));
         plan.job()
                 .lists()
                 .forEach(list -> out.accept("  " + list.name() + ": " + counted.getOrDefault(list.name(), 0L)
                         + " counted, " + keyless.getOrDefault(list.name(), 0L) + " without a key"));
-        if (events == 0 && !rejections.isEmpty()) {
+        if (events == 0 && rejections.keySet().stream().anyMatch(Rejections::isFault)) {
             unreadable.add(source);
         }
     }
@@ -96,6 +97,7 @@ final class Trial implements Combiner.PaneOutput {
         boolean done = parser.parse(bytes, 0, bytes.length, sample.offset(), batch);
         Optional<BadRecord> bad = parser.takeBadRecord();
         boolean anyEvent = batch.size() > 0;
+        int part = anyEvent ? batch.part(0) : 0;
         long time = anyEvent ? batch.time(0) : EventBatch.NO_TIME;
         String reason = batch.rejected() > 0
                 ? batch.rejectedReason(0)
@@ -107,8 +109,7 @@ final class Trial implements Combiner.PaneOutput {
             done = parser.resume(batch);
             combiner.add(batch);
         }
-        Map<String, List<String>> values =
-                anyEvent || reason != null ? parser.describe(bytes, 0, bytes.length) : Map.of();
+        Map<String, List<String>> values = anyEvent || reason != null ? parser.describe(bytes, part) : Map.of();
         fields.addAll(values.keySet());
         if (anyEvent && events++ < EVENTS_SHOWN) {
             show(
@@ -116,11 +117,15 @@ final class Trial implements Combiner.PaneOutput {
                     time == EventBatch.NO_TIME ? "an event" : "an event at " + Instant.ofEpochMilli(time),
                     values);
         } else if (newReason) {
-            show(position, "rejected as " + reason, values);
+            show(position, verdict(Objects.requireNonNull(reason)), values);
         }
         if (newReason) {
             bad.ifPresent(record -> record.explanation().lines().forEach(out));
         }
+    }
+
+    private static String verdict(String reason) {
+        return Rejections.isFault(reason) ? "rejected as " + reason : "passed over, as no regexp matches";
     }
 
     private void show(String position, String verdict, Map<String, List<String>> values) {
@@ -142,7 +147,7 @@ final class Trial implements Combiner.PaneOutput {
         if (combiner.events() == 0 && reasons.isEmpty()) {
             return List.of();
         }
-        Intake described = new Intake(false, 0, false, fields, List.of(), List.of());
+        Intake described = new Intake(false, 0, false, fields, List.of(), List.of(), List.of());
         List<String> notices = new Diagnosis(plan, Intake.of(combiner, parser).plus(described)).notices(reasons);
         if (!unreadable.isEmpty()) {
             throw StopException.of("every record that was tried of " + String.join(", ", unreadable) + " was rejected");

@@ -1,5 +1,7 @@
 package io.toplog.job.cli.print;
 
+import io.toplog.config.list.Aggregation;
+import io.toplog.core.measure.Measure;
 import io.toplog.core.result.Body;
 import io.toplog.core.result.Hit;
 import io.toplog.core.result.Measured;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A result's body as a table. Numbers get columns; nested lists and hits go below their bucket. */
@@ -31,31 +34,31 @@ public final class BodyTable {
 
     private BodyTable() {}
 
-    static String render(Body body) {
-        return OF_THREAD.get().body(body);
+    static String render(Body body, @Nullable Aggregation of) {
+        return OF_THREAD.get().body(body, of);
     }
 
     /** One bucket's sub-aggregations, without its row. */
-    static String renderAggs(Body.Bucket bucket) {
+    static String renderAggs(Body.Bucket bucket, @Nullable Aggregation of) {
         BodyTable table = OF_THREAD.get();
         StringBuilder text =
                 new StringBuilder("\n  sub-aggregations of " + table.number.format(bucket.docCount()) + " events\n");
-        table.numbers(bucket)
+        table.numbers(bucket, of)
                 .forEach((name, value) -> text.append((Terminal.safe(name) + "  " + value).indent(NESTED_INDENT)));
-        return text + table.nested(bucket);
+        return text + table.nested(bucket, of);
     }
 
-    private String body(Body body) {
-        return body instanceof Body.Hits hits ? hits(hits) : ranking((Body.Ranking) body);
+    private String body(Body body, @Nullable Aggregation of) {
+        return body instanceof Body.Hits hits ? hits(hits) : ranking((Body.Ranking) body, of);
     }
 
-    private String ranking(Body.Ranking ranking) {
+    private String ranking(Body.Ranking ranking, @Nullable Aggregation of) {
         List<Body.Bucket> buckets = ranking.buckets();
         if (buckets.isEmpty()) {
             return footer(ranking);
         }
         if (buckets.get(0).key().isEmpty()) {
-            return totals(buckets.get(0));
+            return totals(buckets.get(0), of);
         }
         boolean bounded = !ranking.exact();
         Grid grid = new Grid().numberColumn("#").textColumn("key").numberColumn("count");
@@ -66,7 +69,7 @@ public final class BodyTable {
             grid.numberColumn("up to");
         }
         grid.numberColumn("share");
-        numbers(buckets.get(0)).keySet().forEach(grid::numberColumn);
+        numbers(buckets.get(0), of).keySet().forEach(grid::numberColumn);
         boolean ranged =
                 bounded && buckets.stream().anyMatch(bucket -> !bounds(bucket).isEmpty());
         if (ranged) {
@@ -88,30 +91,26 @@ public final class BodyTable {
                                 : amount.format(ranking.shown(bucket.ranked() + bucket.maxError())));
             }
             cells.add(ranking.total() == 0 ? "-" : share.format((double) bucket.ranked() / ranking.total()));
-            cells.addAll(numbers(bucket).values());
+            cells.addAll(numbers(bucket, of).values());
             if (ranged) {
                 cells.add(bounds(bucket));
             }
-            grid.add(cells, nested(bucket));
+            grid.add(cells, nested(bucket, of));
         }
         return grid.render() + footer(ranking);
     }
 
     /** A line for each number. */
-    private String totals(Body.Bucket all) {
+    private String totals(Body.Bucket all, @Nullable Aggregation of) {
         Grid grid = new Grid().textColumn("of all events").numberColumn("value").textColumn("");
         grid.add(List.of("count", number.format(all.docCount()), ""));
         all.aggs().forEach((name, reply) -> {
             Body.Bucket alone = all.with(Map.of(name, reply));
-            boolean estimated =
-                    reply.bounds() != null || (reply.measured() instanceof Measured.ByPercent && !reply.unestimated());
-            numbers(alone)
-                    .forEach((label, value) -> grid.add(List.of(
-                            label,
-                            (estimated && !value.startsWith("- ") && !value.equals("-") ? "≈ " : "") + value,
-                            bounds(alone))));
+            numbers(alone, of)
+                    .forEach((label, value) ->
+                            grid.add(List.of(label, reply.bounds() == null ? value : marked(value), bounds(alone))));
         });
-        return grid.render() + nested(all);
+        return grid.render() + nested(all, of);
     }
 
     private String footer(Body.Ranking ranking) {
@@ -129,20 +128,38 @@ public final class BodyTable {
         return footer + "\n";
     }
 
-    private Map<String, String> numbers(Body.Bucket bucket) {
+    private Map<String, String> numbers(Body.Bucket bucket, @Nullable Aggregation of) {
         Map<String, String> cells = new LinkedHashMap<>();
         bucket.aggs().forEach((name, reply) -> {
+            UnaryOperator<String> cell =
+                    value -> (isEstimate(bucket, reply, child(of, name)) ? marked(value) : value) + covering(reply);
             if (reply.measured() instanceof Measured.Single single) {
-                cells.put(name, value(single.value(), "-") + covering(reply));
+                cells.put(name, cell.apply(value(single.value(), "-")));
             } else if (reply.measured() instanceof Measured.ByPercent percentiles) {
                 for (Measured.Percentile one : percentiles.values()) {
                     boolean named = percentiles.values().size() == 1
                             && name.startsWith(one.label().replace('.', '_') + "_");
-                    cells.put(named ? name : name + " " + one.label(), value(one.value(), "-") + covering(reply));
+                    cells.put(named ? name : name + " " + one.label(), cell.apply(value(one.value(), "-")));
                 }
             }
         });
         return cells;
+    }
+
+    private static @Nullable Aggregation child(@Nullable Aggregation of, String name) {
+        return of instanceof Aggregation.TopK topk ? topk.aggs().get(name) : null;
+    }
+
+    private static boolean isEstimate(Body.Bucket bucket, SubReply reply, @Nullable Aggregation of) {
+        return reply.measured() instanceof Measured.Single single
+                ? of instanceof Aggregation.Cardinality
+                        && single.value() != null
+                        && single.value().doubleValue() > Measure.RAW_LIMIT
+                : !reply.unestimated() && (reply.bounds() != null || bucket.docCount() > Measure.RAW_LIMIT);
+    }
+
+    private static String marked(String value) {
+        return value.equals("-") || value.startsWith("- ") || value.startsWith("≈") ? value : "≈ " + value;
     }
 
     /** Where the value that ranks a bucket lies, or a network's whole count; empty if it is known. */
@@ -160,11 +177,12 @@ public final class BodyTable {
         return reply.docCount() == null ? "" : " (of " + number.format(reply.docCount()) + " events)";
     }
 
-    private String nested(Body.Bucket bucket) {
+    private String nested(Body.Bucket bucket, @Nullable Aggregation of) {
         StringBuilder text = new StringBuilder();
         bucket.aggs().forEach((name, reply) -> {
             if (reply.measured() instanceof Body inner) {
-                text.append((Terminal.safe(name) + covering(reply) + "\n" + body(inner)).indent(NESTED_INDENT));
+                text.append((Terminal.safe(name) + covering(reply) + "\n" + body(inner, child(of, name)))
+                        .indent(NESTED_INDENT));
             }
         });
         return text.toString();

@@ -102,7 +102,9 @@ public final class KeyHistoryText {
                         ? "  widened to whole windows of " + history.window().label()
                                 + ", as smaller ones are not stored for all of this time\n"
                         : "")
-                + history.whole().map(BodyTable::renderAggs).orElse("");
+                + history.whole()
+                        .map(whole -> BodyTable.renderAggs(whole, history.list().top()))
+                        .orElse("");
     }
 
     private List<String> cells(String time, TimeStep step) {

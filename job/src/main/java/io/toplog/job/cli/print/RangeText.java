@@ -63,7 +63,7 @@ public final class RangeText {
     private static String table(String list, RangeResult reading, ResultPrinter printer) {
         String title = String.join(
                 "  ", list, printer.span(reading.time()), reading.marks().words());
-        String table = ResultPrinter.table(title.stripTrailing(), reading.body());
+        String table = printer.table(title.stripTrailing(), list, reading.body());
         String notes = gaps(reading, RangeResult.Gap.Reason.EXPIRED, "Kafka no longer has the events from ", printer)
                 + gaps(reading, RangeResult.Gap.Reason.UNSEEN, "no data from ", printer)
                 + gaps(

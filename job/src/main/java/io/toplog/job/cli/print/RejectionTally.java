@@ -29,6 +29,13 @@ public final class RejectionTally {
     }
 
     private static String line(Body.Bucket reason) {
+        if (!Rejections.isFault(reason.key().first())) {
+            return String.format(
+                    Locale.ROOT,
+                    "passed over %,d %s that no regexp matches",
+                    reason.docCount(),
+                    reason.docCount() == 1 ? "line" : "lines");
+        }
         String samples = ((Body) Objects.requireNonNull(reason.aggs().get(Rejections.SAMPLES))
                         .measured())
                 .allHits()

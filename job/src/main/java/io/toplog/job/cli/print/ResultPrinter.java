@@ -1,5 +1,6 @@
 package io.toplog.job.cli.print;
 
+import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.key.Key;
 import io.toplog.core.result.Body;
@@ -14,7 +15,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,11 +29,13 @@ public final class ResultPrinter implements Serializable {
 
     private final OutputFormat format;
     private final ZoneId zone;
+    private final Map<String, Aggregation> lists = new HashMap<>();
     private final @Nullable Sheet sheet;
 
     /** Tables show times in {@code zone}, or in UTC; what programs read is always in UTC. */
     public ResultPrinter(OutputFormat format, List<ListSpec> lists, @Nullable ZoneId zone) {
         this.format = format;
+        lists.forEach(list -> this.lists.put(list.name(), list.top()));
         this.zone = Objects.requireNonNullElse(zone, ZoneOffset.UTC);
         sheet = format.isSheet() ? new Sheet(format, lists) : null;
     }
@@ -56,7 +61,7 @@ public final class ResultPrinter implements Serializable {
 
     public String render(Result result) {
         return switch (format) {
-            case TABLE -> table(title(result), result.body());
+            case TABLE -> table(title(result), result.aggregation(), result.body());
             case JSON -> jsonLine(json -> ResultJson.write(result, json));
             case CSV, TSV -> Objects.requireNonNull(sheet).rows(result);
             case KEYS ->
@@ -73,8 +78,8 @@ public final class ResultPrinter implements Serializable {
     }
 
     /** A title, the body's rows, and an empty line. */
-    public static String table(String title, Body body) {
-        return Terminal.safe(title) + "\n" + BodyTable.render(body) + "\n";
+    String table(String title, String list, Body body) {
+        return Terminal.safe(title) + "\n" + BodyTable.render(body, lists.get(list)) + "\n";
     }
 
     /** An object as a line that is safe in a terminal. */

@@ -1,0 +1,103 @@
+package io.toplog.formats.text;
+
+import io.toplog.formats.bytes.ByteSearch;
+import java.util.List;
+
+/**
+ * Respells numbers as spreadsheets save them, with marks between thousands or with a decimal comma. Only a number such as
+ * {@code 1.228} or {@code 1,228} can be either. Its column's name decides, then the other numbers of its row, and then the
+ * separator: spreadsheets use semicolons where the comma is the decimal mark.
+ */
+final class SheetNumbers {
+
+    static final int AS_IT_IS = -1;
+    static final int AMBIGUOUS = -2;
+
+    private static final int GROUP = 3;
+    private static final int NO_MARK = 0;
+
+    final byte[] text = new byte[32];
+
+    private final List<Boolean> whole;
+    private final List<Boolean> seconds;
+
+    /** Takes the columns' names in lower case. */
+    SheetNumbers(List<String> names) {
+        whole = names.stream()
+                .map(name -> name.matches(".*(bytes|size|length|count|packets).*"))
+                .toList();
+        seconds = names.stream()
+                .map(name -> name.matches(".*(time|duration|latency|seconds)"))
+                .toList();
+    }
+
+    /** Returns the length of the number in {@link #text}, or why there is none. */
+    int respell(byte[] bytes, int from, int to, int column, int separator, int rowStart, int rowEnd) {
+        int digits = bytes[from] == '-' ? from + 1 : from;
+        int first = ByteSearch.skipDigits(bytes, digits, to);
+        if (first == digits || first == to || to - from > text.length || !isMark(bytes[first])) {
+            return AS_IT_IS;
+        }
+        int mark = bytes[first];
+        int end = first;
+        while (end < to && bytes[end] == mark && ByteSearch.skipDigits(bytes, end + 1, to) == end + 1 + GROUP) {
+            end += 1 + GROUP;
+        }
+        boolean hasFraction = end + 1 < to
+                && isMark(bytes[end])
+                && bytes[end] != mark
+                && ByteSearch.skipDigits(bytes, end + 1, to) == to;
+        boolean grouped = end > first && (end == to || hasFraction) && first - digits <= GROUP && bytes[digits] != '0';
+        if (!grouped) {
+            boolean decimalComma = mark == ','
+                    && first + 1 < to
+                    && ByteSearch.skipDigits(bytes, first + 1, to) == to
+                    && (separator == ';' || bytes[digits] == '0' || whole.get(column) || seconds.get(column));
+            return decimalComma ? write(bytes, from, to, NO_MARK) : AS_IT_IS;
+        }
+        if (hasFraction || whole.get(column) || end - first > 1 + GROUP) {
+            boolean mayBeAddress = mark == '.' && !hasFraction && !whole.get(column) && end - first >= 3 * (1 + GROUP);
+            return mayBeAddress ? AS_IT_IS : write(bytes, from, to, mark);
+        }
+        int decimal = decimalMarkOf(bytes, rowStart, rowEnd, separator);
+        if (decimal == NO_MARK && !seconds.get(column) && mark == '.' && separator == ';') {
+            return AMBIGUOUS;
+        }
+        boolean isDecimal =
+                decimal == NO_MARK ? seconds.get(column) || mark == '.' || separator == ';' : decimal == mark;
+        return write(bytes, from, to, isDecimal ? NO_MARK : mark);
+    }
+
+    private static boolean isMark(byte character) {
+        return character == '.' || character == ',';
+    }
+
+    /** That of the first cell which is a number with a mark that cannot stand between thousands. */
+    private static int decimalMarkOf(byte[] bytes, int from, int to, int separator) {
+        for (int start = from; start < to; ) {
+            boolean quoted = bytes[start] == '"';
+            int digits = quoted ? start + 1 : start;
+            int end = ByteSearch.indexOf(bytes, digits, to, quoted ? '"' : separator);
+            int mark = ByteSearch.skipDigits(bytes, digits, end);
+            if (mark > digits
+                    && mark + 1 < end
+                    && isMark(bytes[mark])
+                    && ByteSearch.skipDigits(bytes, mark + 1, end) == end
+                    && (end - mark != 1 + GROUP || bytes[digits] == '0')) {
+                return bytes[mark];
+            }
+            start = ByteSearch.indexOf(bytes, end, to, separator) + 1;
+        }
+        return NO_MARK;
+    }
+
+    private int write(byte[] bytes, int from, int to, int dropped) {
+        int length = 0;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] != dropped) {
+                text[length++] = bytes[at] == ',' ? (byte) '.' : bytes[at];
+            }
+        }
+        return length;
+    }
+}
