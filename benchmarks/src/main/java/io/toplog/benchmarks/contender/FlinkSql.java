@@ -54,6 +54,10 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
             line STRING, `ip` AS SUBSTRING(line, 1, POSITION(' ' IN line) - 1),
             `@timestamp` AS TO_TIMESTAMP(SUBSTRING(line, POSITION('[' IN line) + 1, 20), 'dd/MMM/yyyy:HH:mm:ss')""";
 
+    /** It need not decode the fields behind these. */
+    private static final String AVRO_COLUMNS =
+            "millis BIGINT NOT NULL, `ip` STRING NOT NULL, `@timestamp` AS TO_TIMESTAMP_LTZ(millis, 3)";
+
     private static final String TOP_N = """
             INSERT INTO answer SELECT %d, %d, %d, window_start, %s, ARRAY[CAST(amount AS DOUBLE) %s] FROM (
                 SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY %s DESC %s) AS place
@@ -147,6 +151,7 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
 
     String source(Rig rig) {
         boolean json = task.input().spelling() == Spelling.JSON;
+        boolean avro = task.input().spelling() == Spelling.AVRO;
         String inserts = String.join(" ", inserts());
         String columns = COLUMNS.stream()
                 .filter(column -> inserts.contains(column.substring(0, column.indexOf(' '))))
@@ -154,13 +159,15 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
         // Events are dealt to the partitions in turn.
         int partitions = task.input().packing().partitions();
         return SOURCE.formatted(
-                json ? columns : ACCESS_LOG_COLUMNS,
+                json ? columns : avro ? AVRO_COLUMNS : ACCESS_LOG_COLUMNS,
                 rig.topic(task.input()).name(),
                 IntStream.range(0, partitions)
                         .mapToObj(partition -> "partition:" + partition + ",offset:"
                                 + (events() + partitions - 1 - partition) / partitions)
                         .collect(Collectors.joining(";")),
-                json ? "'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601'" : "'format' = 'raw'",
+                json
+                        ? "'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601'"
+                        : avro ? "'format' = 'avro'" : "'format' = 'raw'",
                 DiscardingSource.fetchSettings(rig).entrySet().stream()
                         .map(setting -> ", 'properties." + setting.getKey() + "' = '" + setting.getValue() + "'")
                         .collect(Collectors.joining()));

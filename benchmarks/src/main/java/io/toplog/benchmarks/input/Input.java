@@ -1,9 +1,9 @@
 package io.toplog.benchmarks.input;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import io.toplog.sandbox.traffic.Request;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Requests as bytes. Equal inputs are written once. */
@@ -48,10 +48,20 @@ public record Input(Requests requests, Spelling spelling, Packing packing) {
     }
 
     Iterator<byte[]> lines() {
-        return lines(requests.stream());
+        Iterator<Request> all = requests.stream().iterator();
+        return Stream.generate(() -> {
+                    List<Request> some = new ArrayList<>(spelling.perValue());
+                    while (some.size() < spelling.perValue() && all.hasNext()) {
+                        some.add(all.next());
+                    }
+                    return some;
+                })
+                .takeWhile(some -> !some.isEmpty())
+                .map(spelling::value)
+                .iterator();
     }
 
     Iterator<byte[]> lines(Stream<Request> some) {
-        return some.map(request -> spelling.line(request).getBytes(US_ASCII)).iterator();
+        return some.map(request -> spelling.value(List.of(request))).iterator();
     }
 }

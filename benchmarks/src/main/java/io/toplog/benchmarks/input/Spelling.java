@@ -2,8 +2,10 @@ package io.toplog.benchmarks.input;
 
 import static io.toplog.benchmarks.input.ServerLines.seconds;
 import static io.toplog.benchmarks.input.ServerLines.time;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.toplog.sandbox.traffic.Request;
+import java.util.List;
 import java.util.function.Function;
 
 /** The ways to write a request as a line, each with the job file's settings that read it. */
@@ -56,7 +58,11 @@ public enum Spelling {
     CLOUDFLARE("", ServerLines::cloudflare),
     GOOGLE("", ServerLines::google),
     AUTO_FILEBEAT("", Spelling::filebeat),
-    DOCKER("", ServerLines::docker);
+    DOCKER("", ServerLines::docker),
+    // These are binary, and only for topics.
+    AVRO("", Request::json),
+    OTLP("", Request::json),
+    OTLP_LINES("", Request::accessLog);
 
     public static final String LONG_PREFIX =
             "tenants/example/regions/north-west/zones/b/clusters/storefront/pools/general/"
@@ -73,7 +79,20 @@ public enum Spelling {
     }
 
     public String settings() {
-        return settings;
+        return this == AVRO ? BinaryValues.avroSettings() : settings;
+    }
+
+    /** How many requests share a line or a Kafka value. */
+    int perValue() {
+        return this == OTLP || this == OTLP_LINES ? 200 : 1;
+    }
+
+    byte[] value(List<Request> requests) {
+        return switch (this) {
+            case AVRO -> BinaryValues.avro(requests.get(0));
+            case OTLP, OTLP_LINES -> BinaryValues.otlp(requests, this == OTLP_LINES);
+            default -> line(requests.get(0)).getBytes(US_ASCII);
+        };
     }
 
     /** What a file starts with. */

@@ -110,6 +110,9 @@ final class RivalRows extends RowFamily {
                 shipper("plain-topic", "A topic without compression", medium.packed(Packing.UNCOMPRESSED)),
                 shipper("64-partitions", "A topic of 64 partitions", large.packed(Packing.MANY_PARTITIONS)),
                 realLines("real-lines", "A real Apache log, repeated"),
+                besideSql("avro", "A topic of Avro", 4, 6, large.spelled(Spelling.AVRO), PLAIN),
+                besideJson("OTLP's protobuf, by the semantic conventions", Spelling.OTLP),
+                besideJson("OTLP's protobuf, with access lines as bodies", Spelling.OTLP_LINES),
                 new Race(
                         "cold",
                         "The first minute's work, whole process",
@@ -171,6 +174,16 @@ final class RivalRows extends RowFamily {
         Task task = Task.of(input, PLAIN);
         return new Race(
                 name, work, Streaming.of(name, task), FlinkSql.fastest(task).forMinutes(4), Score.EVENTS, null);
+    }
+
+    private Race besideJson(String work, Spelling spelling) {
+        return new Race(
+                "otlp",
+                work,
+                Streaming.of(spelling.name(), Task.of(large.spelled(spelling), PLAIN)),
+                Streaming.of("plain JSON", Task.of(large, PLAIN)),
+                Score.EVENTS,
+                0.5);
     }
 
     private Row realLines(String name, String work) {
