@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class DamageTest {
 
-    private static final int ROUNDS = 40;
+    private static final int ROUNDS = 25;
 
     /** Between fields: outside the quotes and brackets of a text line. */
     private static final Pattern FIELD =

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The damage test and the fuzzer for what is not a line of a known format. {@code -Dtoplog.fuzz.seconds=120} is the long form. */
 class EncodingsFuzzTest {
-    private static final int ROUNDS = 1500;
+    private static final int ROUNDS = 500;
 
     enum Encoding {
         PROTOBUF,

@@ -82,6 +82,7 @@ class MisreadsTest {
             path host   => #Fields: c-ip cs-uri¶A www.example.com/page.php => /page.php|www.example.com
             size time   => ip;time;size¶A;0,25;1.228 => 1228|0.25
             size        => ip,size¶A,"1,228" => 1228
+            size        => ip;size¶A;1 228¶B;2\u202f500\u202f000,5¶C;1 22 => 1228 ; 2500000.5 ; 1 22
             request_time => Client,Request Time¶A,0.5 => 0.5
             """)
     void noFieldGetsAValueThatIsNotItsOwn(String fields, String text, String expected) {
@@ -95,6 +96,7 @@ class MisreadsTest {
             {regexp: ['^a (?P<ip>\\S+)', '^b (?P<n>\\d) (?P<ip>\\S+)']} => ip n => a A¶b 7 B¶c C => A|~ ; B|7 ; unmatched
             {regexp: '^bad (?P<ip>\\S+)$'} => ip => H app: message repeated 2 times: [ bad A] => A ; A
             {regexp: '^bad (?P<ip>\\S+)$', envelope: MESSAGE} => ip => {"MESSAGE":"bad A"} => A
+            {regexp: '^bad (?P<ip>\\S+)$'} => ip => H app: bad A  ¶bad B => A ; B
             {fields: {url: target}} => url path => {"target":"/a?x=1"} => /a?x=1|/a
             """)
     void anyLineIsReadByAPatternOrAnExpression(String format, String fields, String text, String expected) {

@@ -1,5 +1,7 @@
 package io.toplog.formats.detect;
 
+import io.toplog.formats.bytes.ByteSearch;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.re2j.Matcher;
@@ -69,11 +71,11 @@ public final class RegexpScanner implements RecordScanner {
             return quoted.scan(this, bytes, from, to);
         }
         int start = prefix.end(bytes, from, to);
+int trimmed = ByteSearch.trimEnd(bytes, start, prefix.limit());
         RequiredText.SearchedText text = new RequiredText.SearchedText(new String(bytes, from, to - from, ISO_8859_1));
         for (Expression expression : expressions) {
             if (expression.words.isIn(text)
-                    && (take(expression, bytes, start, prefix.limit())
-                            || (start > from && take(expression, bytes, from, to)))) {
+                    && (take(expression, bytes, start, prefix.limit()) || (trimmed < prefix.limit() && take(expression, bytes, start, trimmed)) || (start > from && take(expression, bytes, from, to)))) {
                 prefix.complete(bytes, true);
                 if (ip.count() > 0 && !clients.isClient(ip.bytes(), ip.start(0), ip.end(0))) {
                     misfit.insist(from, "its ip is neither an address nor a host name");

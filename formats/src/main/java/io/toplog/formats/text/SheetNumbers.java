@@ -1,5 +1,8 @@
 package io.toplog.formats.text;
 
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.toplog.formats.bytes.ByteSearch;
 import java.util.List;
 
@@ -15,6 +18,7 @@ final class SheetNumbers {
 
     private static final int GROUP = 3;
     private static final int NO_MARK = 0;
+private static final Pattern SPACED = Pattern.compile("-?\\d{1,3}([\\h'’]\\d{3})+([.,]\\d+)?");
 
     final byte[] text = new byte[32];
 
@@ -35,7 +39,10 @@ final class SheetNumbers {
     int respell(byte[] bytes, int from, int to, int column, int separator, int rowStart, int rowEnd) {
         int digits = bytes[from] == '-' ? from + 1 : from;
         int first = ByteSearch.skipDigits(bytes, digits, to);
-        if (first == digits || first == to || to - from > text.length || !isMark(bytes[first])) {
+        if (first > digits && first < to && first - digits <= GROUP && !isMark(bytes[first]) && (whole.get(column) || seconds.get(column))) {
+return withoutSpaces(bytes, from, first, to);
+}
+if (first == digits || first == to || to - from > text.length || !isMark(bytes[first])) {
             return AS_IT_IS;
         }
         int mark = bytes[first];
@@ -68,7 +75,20 @@ final class SheetNumbers {
         return write(bytes, from, to, isDecimal ? NO_MARK : mark);
     }
 
-    private static boolean isMark(byte character) {
+    /** The French write a space of some kind between thousands, and the Swiss an apostrophe. */
+private int withoutSpaces(byte[] bytes, int from, int first, int to) {
+if (to - from > text.length || (bytes[first] > ' ' && bytes[first] != '\'')) {
+return AS_IT_IS;
+}
+String cell = new String(bytes, from, to - from, UTF_8);
+if (!SPACED.matcher(cell).matches()) {
+return AS_IT_IS;
+}
+byte[] plain = cell.replaceAll("[^-\\d.,]", "").getBytes(UTF_8);
+return write(plain, 0, plain.length, NO_MARK);
+}
+
+private static boolean isMark(byte character) {
         return character == '.' || character == ',';
     }
 
