@@ -38,6 +38,7 @@ final class EventReader {
     private final @Nullable BanGuard guard;
     private final FieldValues[] banned;
     private boolean withheld;
+    private boolean timed;
 
     private final int decidingFields;
     private @Nullable EventReader judge;
@@ -48,8 +49,10 @@ final class EventReader {
             @Nullable Columns header,
             Map<String, DerivedField> definitions,
             FieldLayout layout,
-            List<String> bannedBy) {
+            List<String> bannedBy,
+            Set<String> numeric) {
         WantedFields fields = WantedFields.chosen(layout.needsTime() ? format.timeName() : null);
+        fields.numeric().addAll(numeric);
         derived = new DerivedFields(definitions, format.format().fields(), fields);
         bySlot = layout.names().stream().map(derived::want).toArray(FieldValues[]::new);
         List<String> addresses =
@@ -69,7 +72,12 @@ final class EventReader {
         newJudge = layout.deciding().equals(layout.names())
                 ? null
                 : () -> new EventReader(
-                        format, header, definitions, new FieldLayout(layout.deciding(), layout.needsTime()), List.of());
+                        format,
+                        header,
+                        definitions,
+                        new FieldLayout(layout.deciding(), layout.needsTime()),
+                        List.of(),
+                        numeric);
     }
 
     /** Adds the record's values to the batch's columns, and returns why it is no event, if it is none. */
@@ -84,7 +92,11 @@ final class EventReader {
         remarks.reset(from);
         Rejection problem = scanner.scan(bytes, from, to);
         withheld = guard != null && guard.withhold();
+        timed = false;
         if (problem != null && !problem.isDamage()) {
+            timed = time.isWanted()
+                    && remarks.syslogTimeEnd > 0
+                    && times.read(bytes, remarks.syslogTimeStart, remarks.syslogTimeEnd) == null;
             return problem;
         }
         derived.derive();
@@ -98,7 +110,14 @@ final class EventReader {
             // Several times are those of several events, in an array that the job has not named.
             return time.count() == 0 ? Rejection.MISSING_TIME : Rejection.MISSING_RECORDS;
         }
-        return times.read(time.bytes(), time.start(0), time.end(0));
+        Rejection ofTime = times.read(time.bytes(), time.start(0), time.end(0));
+        timed = ofTime == null;
+        return ofTime;
+    }
+
+    /** Whether the last record had a time. One that is no event may have that of its syslog header. */
+    boolean isTimed() {
+        return timed;
     }
 
     Remarks remarks() {

@@ -84,8 +84,11 @@ final class Explanation {
                 whole
                         + "it has no line in the field that format.envelope names\nleave that out to have the field found";
             case MISSING_RECORDS ->
-                whole + "it has several times, " + time
-                        + ", and so holds several events\nname their array in format.records";
+                reader.timeTexts().size() < 2
+                        ? whole
+                                + "it carries a batch, which is not read inside an envelope\nhave the shipper send the batch as it is, or split it"
+                        : whole + "it has several times, " + time
+                                + ", and so holds several events\nname their array in format.records";
             case TOO_DEEP -> whole + "its JSON is nested more than 64 levels deep";
             default -> whole + "it holds no text";
         };

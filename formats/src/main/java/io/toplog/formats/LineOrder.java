@@ -58,8 +58,8 @@ final class LineOrder {
             while (start - back > placedUntil && beginsInRepeatedHour(start - back, reader)) {
                 back *= 4;
             }
-            reread(Math.max(placedUntil, start - back), reader, (line, isEvent) -> {
-                if (isEvent && reader.repeatedAfter() > 0) {
+            reread(Math.max(placedUntil, start - back), reader, (line, isTimed) -> {
+                if (isTimed && reader.repeatedAfter() > 0) {
                     hour.place(reader.millis(), reader.repeatedAfter());
                 }
                 return true;
@@ -71,9 +71,9 @@ final class LineOrder {
 
     private boolean beginsInRepeatedHour(long from, EventReader reader) {
         boolean[] repeated = {true};
-        reread(from, reader, (line, isEvent) -> {
-            repeated[0] = !isEvent || reader.repeatedAfter() > 0;
-            return !isEvent;
+        reread(from, reader, (line, isTimed) -> {
+            repeated[0] = !isTimed || reader.repeatedAfter() > 0;
+            return !isTimed;
         });
         return repeated[0];
     }
@@ -92,7 +92,7 @@ final class LineOrder {
     int repeat(byte[] bytes, int from, int timeEnd, int to, Supplier<EventReader> spare) {
         if (previousLength == 0 && text != null && start > 0) {
             EventReader reader = spare.get();
-            reread(Math.max(0, start - FIRST_LOOK_BACK), reader, (line, isEvent) -> {
+            reread(Math.max(0, start - FIRST_LOOK_BACK), reader, (line, isTimed) -> {
                 if (reader.remarks().syslogTimeEnd > 0 && !reader.remarks().repeatsPrevious) {
                     remember(line, 0, reader.remarks().syslogTimeEnd, RecordSplitter.endOfText(line, 0, line.length));
                 }
@@ -127,8 +127,11 @@ final class LineOrder {
                 length = HeaderReplay.readLine(in, line);
                 byte[] bytes = line.toByteArray();
                 int to = RecordSplitter.endOfText(bytes, 0, bytes.length);
-                if (to > 0 && !wanted.test(bytes, reader.read(bytes, 0, to, scratch) == null)) {
-                    return;
+                if (to > 0) {
+                    reader.read(bytes, 0, to, scratch);
+                    if (!wanted.test(bytes, reader.isTimed())) {
+                        return;
+                    }
                 }
                 scratch.discard();
             }

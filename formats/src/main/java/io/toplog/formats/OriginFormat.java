@@ -5,6 +5,7 @@ import io.toplog.config.list.DerivedField;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.config.settings.TopicFormat;
 import io.toplog.core.event.FieldLayout;
+import io.toplog.core.event.NumberTally;
 import io.toplog.formats.derive.DerivedFields;
 import io.toplog.formats.detect.HeaderTracker;
 import io.toplog.formats.detect.Scanners;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How the records of some origins are read: the job's way or a topic's own, with a reader for each header met. */
@@ -40,6 +42,7 @@ final class OriginFormat {
     private final Map<String, DerivedField> described;
     private final FieldLayout layout;
     private final List<String> bannedBy;
+    private final Set<String> numeric;
     private final EventReader usual;
     private final Map<Columns, EventReader> byHeader = new HashMap<>();
     private final Set<String> wanted = new HashSet<>();
@@ -59,6 +62,9 @@ final class OriginFormat {
         described.keySet().forEach(new DerivedFields(described, Map.of(), WantedFields.chosen(null))::want);
         this.layout = layout;
         bannedBy = BanGuard.addressesOf(job);
+        numeric = NumberTally.fieldsOf(job.lists()).stream()
+                .map(settings.format()::sourceOf)
+                .collect(Collectors.toSet());
         usual = newReader(null);
         records = new ValueRecords(settings.format(), waits);
         counted = new Projection(JsonPlace.leadingTo(usual.consulted()), false);
@@ -107,12 +113,13 @@ final class OriginFormat {
     }
 
     EventReader newReader(@Nullable Columns header) {
-        return new EventReader(settings, header, definitions, layout, bannedBy);
+        return new EventReader(settings, header, definitions, layout, bannedBy, numeric);
     }
 
     /** Every field that has a value in the record. This is slow. */
     Map<String, List<String>> describe(@Nullable Columns header, byte[] bytes, int from, int to) {
         WantedFields fields = WantedFields.all(settings.timeName());
+        fields.numeric().addAll(numeric);
         DerivedFields derived = new DerivedFields(described, settings.format().fields(), fields);
         settings.format().fields().keySet().forEach(derived::want);
         if (settings.format().fields().containsKey("url")) {
@@ -122,6 +129,11 @@ final class OriginFormat {
         if (Scanners.of(settings, header, fields).scan(bytes, from, to) == Rejection.WRONG_FORMAT) {
             // What was read of such a line means nothing, but its envelope is what it is.
             fields.ofLine().known().values().forEach(FieldValues::startRecord);
+        }
+        if (fields.remarks().glued > 0
+                && definitions.values().stream().anyMatch(DerivedField.Anonymize.class::isInstance)) {
+            // What is glued to it has values that could not be masked.
+            return Map.of();
         }
         derived.derive();
         Map<String, List<String>> description = new LinkedHashMap<>();

@@ -230,7 +230,8 @@ public final class RecordParser {
         Remarks remarks = reader.remarks();
         if (remarks.isSeveral()
                 || remarks.repeatsPrevious
-                || (object && (remarks.mayBeBatch || !RecordSplitter.startsNoObject(bytes, remarks.soundUntil, to)))) {
+                || remarks.mayBeBatch
+                || (object && !RecordSplitter.startsNoObject(bytes, remarks.soundUntil, to))) {
             batch.discard();
             return false;
         }
@@ -356,11 +357,13 @@ public final class RecordParser {
         }
         Rejection problem = ofReading;
         long time = EventBatch.NO_TIME;
-        if (problem == null && layout.needsTime()) {
+        if (reader.isTimed()) {
             time = reader.repeatedAfter() == 0
                     ? reader.millis()
                     : order.place(reader.millis(), reader.repeatedAfter(), offset, spareReader);
-            problem = time < earliest ? Rejection.TOO_OLD : time > latest ? Rejection.IN_THE_FUTURE : null;
+            problem = problem != null
+                    ? problem
+                    : time < earliest ? Rejection.TOO_OLD : time > latest ? Rejection.IN_THE_FUTURE : null;
         }
         if (problem != null) {
             decline(problem, bytes, from, to, batch);

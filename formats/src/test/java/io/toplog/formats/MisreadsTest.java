@@ -12,9 +12,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Inputs that invite a wrong value, and their kin. A, B and C are addresses, R the rest of an access line, and H a syslog
@@ -43,6 +46,11 @@ class MisreadsTest {
             {} => ip logGroup => {"logGroup":"web","logEvents":[{"timestamp":1,"message":"A - - [T] \\"GET /\\" 200 5"},{"timestamp":2,"message":"B - - [T] \\"GET /\\" 200 5"}]} => A|web ; B|web
             {} => ip records.type => {"ip":"A","records":[{"type":"MX"},{"type":"TXT"}]} => A|MX,TXT
             {records: data.items} => ip site => {"site":"s","data":{"items":[{"ip":"A"},{"ip":"B","site":"own"}]}} => A|s ; B|own
+            {} => records.ip => H app: {"records":[{"ip":"A"},{"ip":"B"}]} => A ; B
+            {records: data.items} => ip => 2026-01-15T10:00:10Z stdout F {"data":{"items":[{"ip":"A"},{"ip":"B"}]}} => A ; B
+            {} => ip => {"message":"{\\"records\\":[{\\"ip\\":\\"A\\"},{}]}"} => missing_records
+            {} => ip => H app: {"ip":"A","l":[{"a":1},{"b":2}]}{"ip":"B"} => A ; damaged_line
+            {} => ip => {"log":"{\\"ip\\":\\"A\\"}\\n{\\"ip\\":\\"B\\"}"} => A ; damaged_line
             {records: items} => ip => {"ip":"A"} => missing_records
             {} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"A - - [T] \\"GET /\\" 200 5"}},{"body":{"stringValue":"B - - [T] \\"GET /\\" 200 5"}}]}]}]} => A ; B
             {envelope: resourceLogs.scopeLogs.logRecords.body.stringValue} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"ip=A a=1"}},{"body":{"stringValue":"ip=B a=1"}},{"body":{"stringValue":"ip=C a=1"}}]}]}]} => A ; B ; C
@@ -83,6 +91,9 @@ class MisreadsTest {
             size time   => ip;time;size¶A;0,25;1.228 => 1228|0.25
             size        => ip,size¶A,"1,228" => 1228
             size        => ip;size¶A;1 228¶B;2\u202f500\u202f000,5¶C;1 22 => 1228 ; 2500000.5 ; 1 22
+            ports version => ports;version;time¶80,443;1.100;0,25 => 80,443|1.100
+            size time   => size;time¶1.250;0.25¶1.250;1 => 1.250|0.25 ; ambiguous
+            bytes       => ip;bytes¶A;1.250 => 1250
             request_time => Client,Request Time¶A,0.5 => 0.5
             """)
     void noFieldGetsAValueThatIsNotItsOwn(String fields, String text, String expected) {
@@ -130,6 +141,20 @@ class MisreadsTest {
             assertThat(times(probe("{pattern: 'from $remote_addr'}", true, "ip"), header + " web1 sshd[1]: from A", 0))
                     .containsExactly(then.toInstant().toString());
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{regexp: '^from (?P<ip>.*)'}", "{pattern: 'from $remote_addr'}"})
+    void linesThatAreNoEventsTellOfTheRepeatedHourToo(String format) {
+        String day = "2025-10-26";
+        String file = Stream.of("10:00 h a: from A", "55:00 h cron: run", "05:00 h cron: run", "40:00 h a: from B")
+                .map(line -> day + "T02:" + line)
+                .collect(Collectors.joining("¶"))
+                .replace(":00 h", ":00.0 h");
+
+        assertThat(times(ParserProbe.ofJob("time: {zone: Europe/Paris}\nformat: " + format, true, "ip"), file, 0))
+                .startsWith(day + "T00:10:00Z")
+                .endsWith(day + "T01:40:00Z");
     }
 
     @Test

@@ -75,6 +75,19 @@ class OtlpTest {
                 .doesNotContainKey("user");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBodyOfBytesIsText(boolean asJson) {
+        LogRecord record = LogRecord.newBuilder()
+                .setBody(AnyValue.newBuilder().setBytesValue(ByteString.copyFromUtf8("ip=192.0.2.1 a=é")))
+                .build();
+
+        assertThat(ParserProbe.of(ParserProbe.AUTO, "ip", "a")
+                        .read(otlp(logs(List.of(List.of(record))), asJson))
+                        .show())
+                .isEqualTo("192.0.2.1|é");
+    }
+
     @Test
     void idsAreInHex() {
         byte[] value = otlp(

@@ -106,7 +106,7 @@ class NeverSilentTest {
     void anonymizeLeavesNoSecondSpelling(String spelling) throws IOException {
         Path job = file("job.yaml", """
                 fields: {visitor: {anonymize: {field: ip, secret: a-long-secret-of-enough-bytes-0123456789}}}
-                aggregations: {top: {topk: {field: visitor}, aggs: {some: {top_hits: {size: 1}}}}}
+                aggregations: {top: {topk: {field: visitor}, aggs: {some: {top_hits: {size: 1, _source: true}}}}}
                 """);
 
         CommandOutcome outcome = run(
@@ -117,6 +117,33 @@ class NeverSilentTest {
 
         assertThat(outcome.exit()).as(outcome.err()).isZero();
         assertThat(outcome.out()).contains("\"hits\"").doesNotContainIgnoringCase("db8");
+    }
+
+    @Test
+    void anonymizeWithholdsALineWithAnotherGluedToIt() throws IOException {
+        Path job = file("job.yaml", """
+        fields: {visitor: {anonymize: {field: ip, secret: a-long-secret-of-enough-bytes-0123456789}}}
+        aggregations: {top: {topk: {field: visitor}, aggs: {some: {top_hits: {size: 1, _source: true}}}}}
+        """);
+
+        assertThat(run(
+                                "2026-01-15T10:00:10Z stdout F {\"ip\":\"192.0.2.1\"}{\"ip\":\"192.0.2.2\"}\n",
+                                "--config",
+                                job,
+                                "--output=json")
+                        .out())
+                .contains("\"hits\"")
+                .doesNotContain("192.0.2.");
+    }
+
+    @Test
+    void aColumnThatIsAddedUpHasItsMarksRead() throws IOException {
+        assertThat(run("ip;betrag;t\nx;1.228;0,5\n", "--field=ip", "--agg=sum(betrag)", "--output=json")
+                        .json()
+                        .get(0)
+                        .findValue("value")
+                        .asDouble())
+                .isEqualTo(1228);
     }
 
     @Test

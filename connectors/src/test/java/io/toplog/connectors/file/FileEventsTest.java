@@ -145,7 +145,7 @@ class FileEventsTest {
     void saysWhyAPathCannotBeRead() throws IOException {
         assertRefused(folder.resolve("absent").toString(), "no such file");
         assertRefused(folder.toString(), "it is a folder");
-        
+
         assertRefused(write("log.xz", new byte[] {(byte) 0xFD, '7', 'z', 'X', 'Z', 0, 0}), "xz -dc");
         assertThatThrownBy(() -> FileRange.whole(List.of("-", "-"))).hasMessageContaining("named twice");
     }

@@ -9,6 +9,7 @@ import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.named.FlatNames;
+import io.toplog.formats.named.JsonDialect;
 import io.toplog.formats.named.NamedLines;
 import io.toplog.formats.pattern.PatternScanner;
 import io.toplog.formats.text.AccessScanner;
@@ -29,6 +30,8 @@ final class AutoScanner implements RecordScanner {
     private final FormatSettings.Type type;
     private final WantedFields fields;
     private final boolean hasZone;
+    private final boolean isCarried;
+    private final RecordSplitter objects = new RecordSplitter();
     private final @Nullable JsonDialectScanner json;
     private final @Nullable AccessScanner access;
     private final LinePrefix prefix;
@@ -46,6 +49,7 @@ final class AutoScanner implements RecordScanner {
         this.type = type;
         this.fields = fields;
         this.hasZone = hasZone;
+        isCarried = envelopes > 0 || !fields.isOutermost();
         time = fields.time();
         prefix = new LinePrefix(fields, false);
         quoted = new QuotedLine(fields);
@@ -66,11 +70,37 @@ final class AutoScanner implements RecordScanner {
     @Override
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
         if (json != null && bytes[from] == '{') {
-            Rejection problem = json.scan(bytes, from, to);
+            Rejection problem = isCarried ? scanUnsplit(json, bytes, from, to) : json.scan(bytes, from, to);
             return problem == null ? null : unlessAccessLine(problem, bytes, from, to);
         }
         Rejection problem = access == null ? Rejection.WRONG_FORMAT : access.scanUsual(bytes, from, to);
         return problem == Rejection.WRONG_FORMAT ? scanOther(bytes, from, to) : problem;
+    }
+
+    /** Behind a prefix or in an envelope, nobody has looked whether the text is more than one object. */
+    private @Nullable Rejection scanUnsplit(JsonDialectScanner scanner, byte[] bytes, int from, int to) {
+        Rejection problem = scanner.scan(bytes, from, to);
+        if (bytes[from] == '{' && !RecordSplitter.startsNoObject(bytes, from + 1, to)) {
+            objects.start(bytes, from, to, true, true);
+            for (objects.next(); objects.next(); ) {
+                fields.remarks().glued++;
+            }
+        }
+        return isCarried && startsWithBatch(bytes, from, to) ? Rejection.MISSING_RECORDS : problem;
+    }
+
+    private static boolean startsWithBatch(byte[] bytes, int from, int to) {
+        int name = ByteSearch.skipSpace(bytes, from + 1, to) + 1;
+        for (int index = 0; index < JsonDialect.BATCH_FIELDS.size(); index++) {
+            String batch = JsonDialect.BATCH_FIELDS.get(index);
+            if (ByteSearch.startsWith(bytes, name, to, batch)
+                    && ByteSearch.startsWith(bytes, name + batch.length(), to, "\":")) {
+                int array = ByteSearch.skipSpace(bytes, name + batch.length() + 2, to);
+                return peek(bytes, array, to) == '['
+                        && peek(bytes, ByteSearch.skipSpace(bytes, array + 1, to), to) == '{';
+            }
+        }
+        return false;
     }
 
     /** An access line may begin with the host that its client asked for, and that with a brace. */
@@ -101,7 +131,7 @@ final class AutoScanner implements RecordScanner {
     private @Nullable Rejection scanAfterPrefix(byte[] bytes, int from, int start, int to) {
         Rejection problem = Rejection.WRONG_FORMAT;
         if (json != null && (bytes[start] == '{' || type == FormatSettings.Type.JSON)) {
-            problem = json.scan(bytes, start, to);
+            problem = scanUnsplit(json, bytes, start, to);
             problem = problem == null ? null : unlessAccessLine(problem, bytes, start, to);
         } else if (access != null && start > from) {
             problem = access.scanUsual(bytes, start, to);

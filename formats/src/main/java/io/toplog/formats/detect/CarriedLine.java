@@ -113,7 +113,7 @@ final class CarriedLine {
                 }
                 return null;
             }
-            if (problem == Rejection.AMBIGUOUS && !own && lacksAnyField()) {
+            if ((problem == Rejection.AMBIGUOUS || problem == Rejection.MISSING_RECORDS) && !own && lacksAnyField()) {
                 outer.misfit().enter(line.bytes(), line.start(0), line.end(0));
                 outer.misfit().note(inner.misfit().at(), inner.misfit().cause());
                 return problem;

@@ -1,11 +1,10 @@
 package io.toplog.formats.detect;
 
-import io.toplog.formats.bytes.ByteSearch;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.derive.RequiredText;
 import io.toplog.formats.field.ClientWords;
 import io.toplog.formats.field.Escapes;
@@ -71,11 +70,13 @@ public final class RegexpScanner implements RecordScanner {
             return quoted.scan(this, bytes, from, to);
         }
         int start = prefix.end(bytes, from, to);
-int trimmed = ByteSearch.trimEnd(bytes, start, prefix.limit());
+        int trimmed = ByteSearch.trimEnd(bytes, start, prefix.limit());
         RequiredText.SearchedText text = new RequiredText.SearchedText(new String(bytes, from, to - from, ISO_8859_1));
         for (Expression expression : expressions) {
             if (expression.words.isIn(text)
-                    && (take(expression, bytes, start, prefix.limit()) || (trimmed < prefix.limit() && take(expression, bytes, start, trimmed)) || (start > from && take(expression, bytes, from, to)))) {
+                    && (take(expression, bytes, start, prefix.limit())
+                            || (trimmed < prefix.limit() && take(expression, bytes, start, trimmed))
+                            || (start > from && take(expression, bytes, from, to)))) {
                 prefix.complete(bytes, true);
                 if (ip.count() > 0 && !clients.isClient(ip.bytes(), ip.start(0), ip.end(0))) {
                     misfit.insist(from, "its ip is neither an address nor a host name");

@@ -18,6 +18,8 @@ public final class Remarks {
     /** Where the time of its syslog header ends; 0 without one. */
     public int syslogTimeEnd;
 
+    public int syslogTimeStart;
+
     /** It only says that the line before it came again. */
     public boolean repeatsPrevious;
 

@@ -30,6 +30,7 @@ public final class WantedFields {
     private final Misfit misfit;
     private final Remarks remarks;
     private final Set<String> consulted;
+    private final Set<String> numeric;
 
     private WantedFields(
             Map<String, FieldValues> byName,
@@ -40,6 +41,7 @@ public final class WantedFields {
         misfit = sibling == null ? new Misfit() : sibling.misfit;
         remarks = sibling == null ? new Remarks() : sibling.remarks;
         consulted = sibling == null ? new HashSet<>() : sibling.consulted;
+        numeric = sibling == null ? new HashSet<>() : sibling.numeric;
         this.byName = byName;
         this.timeName = timeName;
         this.open = open;
@@ -95,6 +97,11 @@ public final class WantedFields {
     /** The names in a JSON record that its scanners look at. They add to it as they are made. */
     public Set<String> consulted() {
         return consulted;
+    }
+
+    /** The names that the job reckons with. They are added before any scanner is made. */
+    public Set<String> numeric() {
+        return numeric;
     }
 
     /** Whether these are the fields of a record itself, not of a line that it carries. */

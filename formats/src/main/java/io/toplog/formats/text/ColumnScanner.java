@@ -70,7 +70,7 @@ public final class ColumnScanner implements RecordScanner {
         quoted = new boolean[count];
         ip = fields.get("ip");
         escapes = folded.stream().map(this::escapesOf).toArray(Escapes[]::new);
-        numbers = new SheetNumbers(folded);
+        numbers = new SheetNumbers(folded, fields.numeric());
     }
 
     /** In a URL or a cookie, IIS's plus for a space cannot be told from a real one. */

@@ -106,6 +106,7 @@ public final class LinePrefix {
     /** rsyslog writes {@code message repeated 3 times: [ LINE]}, and the BSD daemons {@code last message repeated 3 times}. */
     private int afterRepetition(byte[] bytes, int from, int to) {
         remarks.syslogTimeEnd = fromSyslog ? timeEnd : 0;
+        remarks.syslogTimeStart = timeStart;
         int last = endsInTime ? nextWord(bytes, from, to) : from;
         boolean ofPrevious = ByteSearch.startsWith(bytes, last, to, "last " + REPEATED);
         if (!ofPrevious && !(fromSyslog && ByteSearch.startsWith(bytes, from, to, REPEATED))) {

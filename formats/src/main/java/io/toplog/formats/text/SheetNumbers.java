@@ -1,14 +1,18 @@
 package io.toplog.formats.text;
 
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.toplog.formats.bytes.ByteSearch;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * Respells numbers as spreadsheets save them, with marks between thousands or with a decimal comma. Only a number such as
- * {@code 1.228} or {@code 1,228} can be either. Its column's name decides, then the other numbers of its row, and then the
+ * Respells the amounts of a sheet, which may have marks between thousands or a decimal comma. A column holds amounts if the job
+ * reckons with it, or its name says so; in any other, {@code 80,443} is a key. Only a number such as {@code 1.228} or
+ * {@code 1,228} can be read in two ways. The other numbers of its row decide, then its column's name, and then the
  * separator: spreadsheets use semicolons where the comma is the decimal mark.
  */
 final class SheetNumbers {
@@ -18,20 +22,29 @@ final class SheetNumbers {
 
     private static final int GROUP = 3;
     private static final int NO_MARK = 0;
-private static final Pattern SPACED = Pattern.compile("-?\\d{1,3}([\\h'’]\\d{3})+([.,]\\d+)?");
+    private static final Pattern SPACED = Pattern.compile("-?\\d{1,3}([\\h'’]\\d{3})+([.,]\\d+)?");
 
     final byte[] text = new byte[32];
 
+    private final List<Boolean> amounts;
     private final List<Boolean> whole;
     private final List<Boolean> seconds;
 
-    /** Takes the columns' names in lower case. */
-    SheetNumbers(List<String> names) {
+    /** Takes the columns' names in lower case, and those of the fields that are used as numbers. */
+    SheetNumbers(List<String> names, Set<String> numeric) {
         whole = names.stream()
-                .map(name -> name.matches(".*(bytes|size|length|count|packets).*"))
+                .map(name ->
+                        name.matches(".*(bytes|length|packets|(?<!ac|dis)count)([_-]?(sent|received|read|in|out))?"))
                 .toList();
         seconds = names.stream()
                 .map(name -> name.matches(".*(time|duration|latency|seconds)"))
+                .toList();
+        Set<String> used = numeric.stream().map(Columns::fold).collect(Collectors.toSet());
+        amounts = IntStream.range(0, names.size())
+                .mapToObj(column -> whole.get(column)
+                        || seconds.get(column)
+                        || names.get(column).endsWith("size")
+                        || used.contains(names.get(column)))
                 .toList();
     }
 
@@ -39,10 +52,10 @@ private static final Pattern SPACED = Pattern.compile("-?\\d{1,3}([\\h'’]\\d{3
     int respell(byte[] bytes, int from, int to, int column, int separator, int rowStart, int rowEnd) {
         int digits = bytes[from] == '-' ? from + 1 : from;
         int first = ByteSearch.skipDigits(bytes, digits, to);
-        if (first > digits && first < to && first - digits <= GROUP && !isMark(bytes[first]) && (whole.get(column) || seconds.get(column))) {
-return withoutSpaces(bytes, from, first, to);
-}
-if (first == digits || first == to || to - from > text.length || !isMark(bytes[first])) {
+        if (first > digits && first < to && first - digits <= GROUP && !isMark(bytes[first]) && amounts.get(column)) {
+            return withoutSpaces(bytes, from, first, to);
+        }
+        if (first == digits || first == to || to - from > text.length || !isMark(bytes[first])) {
             return AS_IT_IS;
         }
         int mark = bytes[first];
@@ -59,36 +72,39 @@ if (first == digits || first == to || to - from > text.length || !isMark(bytes[f
             boolean decimalComma = mark == ','
                     && first + 1 < to
                     && ByteSearch.skipDigits(bytes, first + 1, to) == to
-                    && (separator == ';' || bytes[digits] == '0' || whole.get(column) || seconds.get(column));
+                    && (separator == ';' || amounts.get(column));
             return decimalComma ? write(bytes, from, to, NO_MARK) : AS_IT_IS;
         }
-        if (hasFraction || whole.get(column) || end - first > 1 + GROUP) {
-            boolean mayBeAddress = mark == '.' && !hasFraction && !whole.get(column) && end - first >= 3 * (1 + GROUP);
-            return mayBeAddress ? AS_IT_IS : write(bytes, from, to, mark);
+        if (!amounts.get(column)) {
+            return AS_IT_IS;
+        }
+        if (hasFraction || end - first > 1 + GROUP) {
+            return write(bytes, from, to, mark);
         }
         int decimal = decimalMarkOf(bytes, rowStart, rowEnd, separator);
-        if (decimal == NO_MARK && !seconds.get(column) && mark == '.' && separator == ';') {
+        if (decimal != NO_MARK || whole.get(column)) {
+            return write(bytes, from, to, decimal == mark ? NO_MARK : mark);
+        }
+        if (!seconds.get(column) && mark == '.' && separator == ';') {
             return AMBIGUOUS;
         }
-        boolean isDecimal =
-                decimal == NO_MARK ? seconds.get(column) || mark == '.' || separator == ';' : decimal == mark;
-        return write(bytes, from, to, isDecimal ? NO_MARK : mark);
+        return write(bytes, from, to, seconds.get(column) || mark == '.' || separator == ';' ? NO_MARK : mark);
     }
 
     /** The French write a space of some kind between thousands, and the Swiss an apostrophe. */
-private int withoutSpaces(byte[] bytes, int from, int first, int to) {
-if (to - from > text.length || (bytes[first] > ' ' && bytes[first] != '\'')) {
-return AS_IT_IS;
-}
-String cell = new String(bytes, from, to - from, UTF_8);
-if (!SPACED.matcher(cell).matches()) {
-return AS_IT_IS;
-}
-byte[] plain = cell.replaceAll("[^-\\d.,]", "").getBytes(UTF_8);
-return write(plain, 0, plain.length, NO_MARK);
-}
+    private int withoutSpaces(byte[] bytes, int from, int first, int to) {
+        if (to - from > text.length || (bytes[first] > ' ' && bytes[first] != '\'')) {
+            return AS_IT_IS;
+        }
+        String cell = new String(bytes, from, to - from, UTF_8);
+        if (!SPACED.matcher(cell).matches()) {
+            return AS_IT_IS;
+        }
+        byte[] plain = cell.replaceAll("[^-\\d.,]", "").getBytes(UTF_8);
+        return write(plain, 0, plain.length, NO_MARK);
+    }
 
-private static boolean isMark(byte character) {
+    private static boolean isMark(byte character) {
         return character == '.' || character == ',';
     }
 

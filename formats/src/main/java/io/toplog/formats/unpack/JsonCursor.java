@@ -1,8 +1,11 @@
 package io.toplog.formats.unpack;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import java.io.IOException;
+import java.util.Base64;
 
 /** OTLP as JSON. A repeated field comes once for each element, as in protobuf. */
 final class JsonCursor extends OtlpCursor {
@@ -92,10 +95,24 @@ final class JsonCursor extends OtlpCursor {
     void write(Scalar kind, RecordText out) throws IOException {
         int from = at;
         skip();
-        if (kind == Scalar.FRACTION && bytes[from] != '"' && !Double.isNaN(Numbers.parse(bytes, from, at - from))) {
+        if (kind == Scalar.BYTES && bytes[from] == '"') {
+            // As text, so that a line in it is read, and an address in it is masked.
+            byte[] decoded = decode(new String(bytes, from + 1, at - from - 2, ISO_8859_1));
+            out.addString(decoded, 0, decoded.length);
+        } else if (kind == Scalar.FRACTION
+                && bytes[from] != '"'
+                && !Double.isNaN(Numbers.parse(bytes, from, at - from))) {
             out.addNumber(Numbers.parse(bytes, from, at - from));
         } else {
             out.add(bytes, from, at);
+        }
+    }
+
+    private static byte[] decode(String base64) throws IOException {
+        try {
+            return Base64.getDecoder().decode(base64.replace("\\u003d", "=").replace("\\/", "/"));
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e);
         }
     }
 

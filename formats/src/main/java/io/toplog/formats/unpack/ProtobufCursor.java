@@ -3,8 +3,6 @@ package io.toplog.formats.unpack;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Base64;
 import java.util.HexFormat;
 
 /** OTLP as protobuf. A field of the wrong wire type is damage, which also tells traces and metrics from logs. */
@@ -78,7 +76,7 @@ final class ProtobufCursor extends OtlpCursor {
     @Override
     void write(Scalar kind, RecordText out) throws IOException {
         switch (kind) {
-            case TEXT -> {
+            case TEXT, BYTES -> {
                 pass();
                 writePassed(out);
             }
@@ -97,10 +95,6 @@ final class ProtobufCursor extends OtlpCursor {
             case ID -> {
                 pass();
                 out.addString(HexFormat.of().formatHex(bytes, textFrom, textTo));
-            }
-            case BYTES -> {
-                pass();
-                out.addString(Base64.getEncoder().encodeToString(Arrays.copyOfRange(bytes, textFrom, textTo)));
             }
         }
     }

@@ -5,7 +5,9 @@ import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.RecordSplitter;
 import io.toplog.formats.detect.Scanners;
 import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.json.JsonPlace;
+import io.toplog.formats.text.LinePrefix;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class ValueRecords {
     private final RecordSplitter splitter = new RecordSplitter();
     private final @Nullable AvroValues avro;
     private final JsonBatch objects;
+    private final LinePrefix prefix = new LinePrefix(WantedFields.chosen(null), false);
     private final JsonCursor otlpJson = new JsonCursor();
 
     /** Made for the first value that needs them, as their libraries take time to load. */
@@ -170,15 +173,16 @@ public final class ValueRecords {
     /** Returns whether the current record is a batch. If it is none and should be, it gets a fault. */
     private boolean openObject() {
         byte[] bytes = record.bytes;
-        boolean isObject = readsBatches && bytes[record.from] == '{';
-        if (readsOtlp && isOtlpJson(bytes, record.from, record.to)) {
-            logs().open(otlpJson, bytes, record.from, record.to, projection);
+        int from = readsBatches && bytes[record.from] != '{' ? prefix.end(bytes, record.from, record.to) : record.from;
+        boolean isObject = readsBatches && ByteSearch.peek(bytes, from, record.to) == '{';
+        if (readsOtlp && isOtlpJson(bytes, from, record.to)) {
+            logs().open(otlpJson, bytes, from, record.to, projection);
             batch = otlp;
         } else if (format.type() == FormatSettings.Type.OTLP) {
             record.fail(
                     Rejection.WRONG_FORMAT,
                     "it is not OTLP's logs, as protobuf or JSON\nleave the format's type out to have it recognised");
-        } else if (isObject && objects.open(bytes, record.from, record.to, projection)) {
+        } else if (isObject && objects.open(bytes, from, record.to, projection)) {
             batch = objects;
         } else if (format.records() != null) {
             record.fail(Rejection.MISSING_RECORDS, "it has no array in the field that format.records names");
