@@ -171,6 +171,8 @@ final class InitTest {
             web1.log web2.log                         | web3.log       | web1.log web2.log
             u_ex260114.log u_ex260115.log             | other.log      | u_ex*.log*
             a.2026-01-14.log.gz a.2026-01-15.log      | a.error.log    | a.[0-9]*.log*
+            a260114.log a260115.log                   | a260115-b.log  | a[0-9][0-9][0-9][0-9][0-9][0-9].log*
+            a.log a.log.1                             | a.log.1-shop   | a.log a.log.1
             """)
     void theFilesOfOneLogBecomeAGlob(String named, String beside, String expected) throws IOException {
         write(beside, "other\n");

@@ -1,5 +1,10 @@
 package io.toplog.connectors.file;
 
+import java.util.LinkedHashSet;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.Comparator;
 import io.toplog.connectors.file.lines.InputText;
 import io.toplog.core.StopException;
 import java.io.IOException;
@@ -16,37 +21,84 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Leaves out a file that is named a second time: by another path, through a link, or as its own archive. Other files count
- * even if their lines are equal, as those of two servers may be.
+ * Leaves out a file that is named a second time: by another path, through a link, as its own archive, or as a rotated copy
+ * of the beginning of another file of its log. Other files count even if their lines are equal, as those of two servers may be.
  */
 final class DistinctFiles {
 
     private static final int CHUNK_BYTES = 64 << 10;
 
-    private DistinctFiles() {}
+    private static final int HEAD_BYTES = 4 << 10;
+
+/**
+ * @param unpacked the file's real name, without the ending that packing adds
+ * @param log the name under which it was written
+ */
+private record Named(FileRange file, Path unpacked, Path log) {
+    static Named of(FileRange file) {
+        Path real;
+        try {
+            real = Path.of(file.path()).toRealPath();
+        } catch (IOException rotatedMeanwhile) {
+            real = Path.of(file.path());
+        }
+        String name = String.valueOf(real.getFileName());
+        return new Named(file, real.resolveSibling(name.replaceFirst("\\.(gz|zst)$", "")), real.resolveSibling(LogNames.stem(name)));
+    }
+
+    boolean isRotated() {
+        return !unpacked.equals(log);
+    }
+
+    boolean isCopyOf(Named other) {
+        return (unpacked.equals(other.unpacked) || (isRotated() && file.diskBytes() > 0)) && isStartOf(file, other.file);
+    }
+}
+
+private DistinctFiles() {}
 
     static List<FileRange> of(List<FileRange> named) {
         Map<Object, FileRange> byKey = new LinkedHashMap<>();
         named.forEach(file -> byKey.putIfAbsent(key(file), file));
-        List<FileRange> distinct = new ArrayList<>(byKey.values());
-        Map<Path, FileRange> byStem = new HashMap<>();
-        for (FileRange file : byKey.values()) {
-            FileRange twin = file.medium() == FileRange.Medium.PIPE ? null : byStem.putIfAbsent(stem(file), file);
-            if (twin != null) {
-                // An archive beside a plain file may still be being written, so of equals the plain one stays.
-                FileRange first = file.medium() == FileRange.Medium.PLAIN ? twin : file;
-                FileRange second = first.equals(twin) ? file : twin;
-                if (isStartOf(first, second)) {
-                    distinct.remove(first);
-                    byStem.put(stem(file), second);
-                } else if (second.diskBytes() > 0 && isStartOf(second, first)) {
-                    distinct.remove(second);
-                    byStem.put(stem(file), first);
-                }
+        Set<FileRange> distinct = new LinkedHashSet<>(byKey.values());
+Map<Path, List<Named>> logs = distinct.stream()
+        .filter(file -> file.medium() != FileRange.Medium.PIPE)
+        .map(Named::of)
+        .collect(Collectors.groupingBy(Named::log));
+logs.values().stream().filter(log -> log.size() > 1).forEach(log -> dropCopies(log, distinct));
+return List.copyOf(distinct);
+}
+
+/** Each file is compared with a few that are like it, as a log may have many thousands. */
+private static void dropCopies(List<Named> log, Set<FileRange> distinct) {
+    Map<Object, Named> alike = new HashMap<>();
+    // An archive beside a plain file may still be being written, so of equals the plain one comes first, and stays.
+    log.sort(Comparator.comparing(Named::isRotated).thenComparing(one -> one.file.medium()));
+    for (Named one : log) {
+        for (Object likeness : likenesses(one)) {
+            Named other = alike.putIfAbsent(likeness, one);
+            if (other == null || !distinct.contains(one.file)) {
+                continue;
+            }
+            if (one.isCopyOf(other)) {
+                distinct.remove(one.file);
+            } else if (other.isCopyOf(one)) {
+                distinct.remove(other.file);
+                alike.put(likeness, one);
             }
         }
-        return List.copyOf(distinct);
     }
+}
+
+/** Its name before packing, its first line, and its first bytes, which go beyond a header that all files share. */
+private static List<Object> likenesses(Named one) {
+    try (InputStream text = one.file.text()) {
+        String head = new String(text.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
+        return List.of(one.unpacked, head.substring(0, head.indexOf('\n') + 1).hashCode(), (long) head.hashCode());
+    } catch (IOException | StopException toldWhenItIsRead) {
+        return List.of(one.unpacked);
+    }
+}
 
     private static Object key(FileRange file) {
         if (file.path().equals(InputText.STANDARD_INPUT)) {
@@ -59,15 +111,6 @@ final class DistinctFiles {
                     file.path());
         } catch (IOException rotatedMeanwhile) {
             return file.path();
-        }
-    }
-
-    /** The file's real name, without the ending that packing adds. */
-    private static Path stem(FileRange file) {
-        try {
-            return Path.of(Path.of(file.path()).toRealPath().toString().replaceFirst("\\.(gz|zst)$", ""));
-        } catch (IOException rotatedMeanwhile) {
-            return Path.of(file.path());
         }
     }
 

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.toplog.connectors.file.FileRange;
 import io.toplog.connectors.file.FileRecords;
-import io.toplog.connectors.file.follow.LogNames;
+import io.toplog.connectors.file.LogNames;
 import io.toplog.core.StopException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
 package io.toplog.connectors.file.follow;
 
+import io.toplog.connectors.file.LogNames;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;

@@ -1,5 +1,6 @@
 package io.toplog.connectors.file.follow;
 
+import io.toplog.connectors.file.LogNames;
 import io.toplog.config.Job;
 import io.toplog.connectors.file.lines.InputText;
 import io.toplog.core.StopException;
@@ -48,12 +49,11 @@ public final class NamedLogs {
         return named.isEmpty() && !job.files().isEmpty() ? present(job.files()) : named;
     }
 
-    /** With the rotated files beside them, and without copies; oldest first. It fails if there is none. */
-    private static List<String> present(List<String> patterns) {
+    /** With the rotated files beside them, and without copies or backups; oldest first. It fails if there is none. */
+    static List<String> present(List<String> patterns) {
         LogPaths paths = new LogPaths(patterns, NamedLogs::refuse);
         while (true) {
-            List<ListedFile> files = paths.list().values().stream()
-                    .sorted(Comparator.comparingLong(
+            List<ListedFile> files = paths.list().values().stream().filter(entry -> entry.named() || !LogNames.isBackup(LogPaths.name(entry.path()))).sorted(Comparator.comparingLong(
                                     (LogPaths.Entry entry) -> entry.stamp().modifiedNanos())
                             .thenComparing(LogPaths.Entry::path))
                     .map(entry -> new ListedFile(entry, null, 0))

@@ -1,5 +1,6 @@
 package io.toplog.connectors.file.follow;
 
+import io.toplog.connectors.file.LogNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;

@@ -1,5 +1,7 @@
 package io.toplog.job.cli.standard;
 
+import java.nio.file.FileSystems;
+import java.nio.file.PathMatcher;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,15 +22,15 @@ final class SourcePaths {
 
     /** A server that names each day's file, as in {@code u_ex260115.log} and {@code access.2026-01-15.log}. */
     private static final Pattern DATED =
-            Pattern.compile("(?s)(.*?)(?<!\\d)(?:\\d{4}-\\d\\d-\\d\\d|\\d{6})[\\dT_.-]*(\\.[A-Za-z]+)");
+            Pattern.compile("(?s)(.*?)(?<!\\d)((?:\\d{4}-\\d\\d-\\d\\d|\\d{6})[\\dT_.-]*)(\\.[A-Za-z]+)");
 
-    /** The files of one log: {@code before}, a date or nothing, {@code after}, and what rotating adds. */
-    private record Log(Path folder, String before, String after) {
+    /** The files of one log: {@code before}, the shape of a date or nothing, {@code after}, and what rotating adds. */
+    private record Log(Path folder, String before, String date, String after) {
         static Log of(Path file) {
             String stem = ROTATED.matcher(file.getFileName().toString()).replaceFirst("$1");
             Matcher dated = DATED.matcher(stem);
             Path folder = Objects.requireNonNull(file.getParent());
-            return dated.matches() ? new Log(folder, dated.group(1), dated.group(2)) : new Log(folder, stem, "");
+            return dated.matches() ? new Log(folder, dated.group(1), dated.group(2).replaceAll("\\d", "0"), dated.group(3)) : new Log(folder, stem, "", "");
         }
     }
 
@@ -58,9 +60,13 @@ final class SourcePaths {
         List<String> others = Objects.requireNonNull(byOwn.get(false));
         String start = literal(log.folder).replaceFirst("/?\\z", "/") + escaped(log.before);
         if (!log.after.isEmpty()) {
-            boolean clear = others.stream().noneMatch(name -> name.indexOf(log.after, log.before.length()) >= 0);
-            return Optional.of(List.of(start + (clear ? "*" : "[0-9]*") + log.after + "*"));
-        }
+            String digits = log.date.replaceAll("\\d", "[0-9]");
+return Stream.of("*", "[0-9]*", digits)
+        .map(date -> date + log.after + "*")
+        .filter(end -> matchesNone(escaped(log.before) + end, others))
+        .findFirst()
+        .map(end -> List.of(start + end));
+}
         if (others.isEmpty()) {
             return Optional.of(List.of(start + "*"));
         }
@@ -72,9 +78,14 @@ final class SourcePaths {
         return Optional.of(Stream.concat(
                         Stream.of(literal(log.folder.resolve(log.before))),
                         rotated.stream().sorted().map(end -> start + end))
-                .distinct()
-                .toList());
-    }
+                .distinct().toList())
+    .filter(all -> rotated.stream().allMatch(end -> matchesNone(escaped(log.before) + end, others)));
+}
+
+private static boolean matchesNone(String glob, List<String> names) {
+    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
+    return names.stream().map(Path::of).noneMatch(matcher::matches);
+}
 
     private static List<String> literally(List<Path> files) {
         return files.stream().map(SourcePaths::literal).toList();

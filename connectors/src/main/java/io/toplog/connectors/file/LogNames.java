@@ -1,4 +1,4 @@
-package io.toplog.connectors.file.follow;
+package io.toplog.connectors.file;
 
 import java.util.regex.Pattern;
 
@@ -15,7 +15,7 @@ public final class LogNames {
     private LogNames() {}
 
     /** {@code access.log} for {@code access.log.2.gz}. */
-    static String withoutEnding(String name) {
+    public static String withoutEnding(String name) {
         String rest = ENDING.matcher(name).replaceFirst("");
         return rest.isEmpty() ? name : rest;
     }
@@ -24,4 +24,9 @@ public final class LogNames {
     public static String stem(String name) {
         return MIDDLE.matcher(withoutEnding(name)).replaceFirst("");
     }
+
+/** A person gives such a name, and no tool that rotates. */
+public static boolean isBackup(String name) {
+    return name.matches("(?s).*\\.(bak|backup)(\\.\\w+)?");
+}
 }
