@@ -16,14 +16,13 @@ final class BotDerivation implements Derivation {
     private static final byte[] NO = "false".getBytes(UTF_8);
 
     private final DerivedField.Bot.BotAttribute property;
-    private final UserAgents agents;
+    
     private final FieldValues addresses;
     private final List<String> names;
     private final List<AddressRanges> ranges;
     private final AddressParser address = new AddressParser();
 
-    BotDerivation(DerivedField.Bot definition, Function<String, FieldValues> inputs, UserAgents agents) {
-        this.agents = agents;
+    BotDerivation(DerivedField.Bot definition, Function<String, FieldValues> inputs) {
         property = definition.property();
         addresses = property == DerivedField.Bot.BotAttribute.VERIFIED
                 ? inputs.apply(definition.ip())
@@ -33,13 +32,13 @@ final class BotDerivation implements Derivation {
     }
 
     /** Whether an agent is a bot. */
-    static Derivation whether(UserAgents agents) {
-        return (bytes, from, to, target) -> add(agents.bot(bytes, from, to).isBot() ? YES : NO, target);
+    static Derivation whether() {
+        return (bytes, from, to, target) -> add(UserAgents.bot(bytes, from, to).isBot() ? YES : NO, target);
     }
 
     @Override
     public void derive(byte[] bytes, int from, int to, FieldValues target) {
-        KnownBots.KnownBot bot = agents.bot(bytes, from, to);
+        KnownBots.KnownBot bot = UserAgents.bot(bytes, from, to);
         if (bot.isBot()) {
             switch (property) {
                 case NAME -> add(bot.name(), target);

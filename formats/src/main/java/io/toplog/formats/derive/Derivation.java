@@ -14,7 +14,7 @@ interface Derivation {
     /** Adds what follows from one value of the field that it is made from. */
     void derive(byte[] bytes, int from, int to, FieldValues target);
 
-    static Derivation of(DerivedField definition, Function<String, FieldValues> inputs, UserAgents agents) {
+    static Derivation of(DerivedField definition, Function<String, FieldValues> inputs) {
         if (definition instanceof DerivedField.Ip ip) {
             String header = ip.forwardedFor();
             return new ClientDerivation(
@@ -41,10 +41,10 @@ interface Derivation {
             return lookUp(GeoDatabase.open(geoip));
         }
         if (definition instanceof DerivedField.UserAgent agent) {
-            return agents.derivation(agent.property());
+            return UserAgents.derivation(agent.property());
         }
         if (definition instanceof DerivedField.Bot bot) {
-            return new BotDerivation(bot, inputs, agents);
+            return new BotDerivation(bot, inputs);
         }
         Pseudonyms pseudonyms = new Pseudonyms((DerivedField.Anonymize) definition);
         return (bytes, from, to, target) -> {

@@ -33,7 +33,6 @@ public final class DerivedFields {
     private final Map<String, FieldValues> renamed = new LinkedHashMap<>();
     private final List<String> order;
     private final WantedFields scanned;
-    private final UserAgents agents = new UserAgents();
     private final Map<String, FieldValues> targets = new LinkedHashMap<>();
 
     /** Each comes after those that it reads. */
@@ -74,7 +73,7 @@ public final class DerivedFields {
 
     /** The values that a field which is made from one other has for a value of that. It belongs to one thread. */
     public static Function<String, List<String>> valuesOf(DerivedField definition) {
-        Derivation derivation = Derivation.of(definition, input -> FieldValues.UNWANTED, new UserAgents());
+        Derivation derivation = Derivation.of(definition, input -> FieldValues.UNWANTED);
         FieldValues target = FieldValues.scratch();
         return value -> {
             byte[] bytes = value.getBytes(UTF_8);
@@ -108,7 +107,7 @@ public final class DerivedFields {
             FieldValues source = want(definition.field(), index);
             steps.add(new DerivationStep(
                     source,
-                    Derivation.of(definition, input -> want(input, index), agents),
+                    Derivation.of(definition, input -> want(input, index)),
                     target,
                     FieldValues.UNWANTED));
             targets.put(name, target);
