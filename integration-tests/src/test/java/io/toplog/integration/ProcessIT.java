@@ -1,5 +1,6 @@
 package io.toplog.integration;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.harness.Broker;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole process, among full disks, small heaps, pipes and signals. Every run must leave its temporary folder empty. */
+@Slow
 class ProcessIT {
     private static final long START = Instant.parse("2025-01-01T00:00:00Z").getEpochSecond();
 

@@ -1,5 +1,6 @@
 package io.toplog.integration;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real logs give the same lists as a recount, ties included, by every way in and at any parallelism. */
+@Slow
 final class PublicLogsIT {
     private static final int SIZE = 3;
 

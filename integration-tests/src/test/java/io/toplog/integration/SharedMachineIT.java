@@ -1,5 +1,6 @@
 package io.toplog.integration;
 
+import io.toplog.integration.harness.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What the job and the dashboard leave open to the other users of a machine, and what they open when asked. */
 @Execution(ExecutionMode.CONCURRENT)
+@Slow
 final class SharedMachineIT {
     private static final Instant START = Instant.parse("2026-01-15T10:00:00Z");
 

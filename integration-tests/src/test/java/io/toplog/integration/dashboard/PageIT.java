@@ -1,5 +1,6 @@
 package io.toplog.integration.dashboard;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * {@link Site}, and the last of them takes it down.
  */
 @Order(1)
+@Slow
 class PageIT {
 
     private static Site site;

@@ -1,5 +1,6 @@
 package io.toplog.integration.dashboard;
 
+import io.toplog.integration.harness.Slow;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The report as a browser shows it. */
 @Execution(ExecutionMode.SAME_THREAD)
+@Slow
 class ReportIT {
     private static final Pattern REPLIES = Pattern.compile("id=\"replies\">([^<]*)<");
     private static final Pattern LINE = Pattern.compile(

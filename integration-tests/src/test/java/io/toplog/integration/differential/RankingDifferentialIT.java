@@ -1,5 +1,6 @@
 package io.toplog.integration.differential;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Holds random lists with an {@code order}, and of {@code networks}, against DuckDB: with and without evictions, on files
  * in both wirings, over stored ranges, and live. It takes the same seeds as {@link DifferentialIT}.
  */
+@Slow
 class RankingDifferentialIT {
     private static final int FIRST_SEED = Integer.getInteger("toplog.seed", 0);
     private static final int SEEDS = Integer.getInteger("toplog.seeds", 1);

@@ -1,5 +1,6 @@
 package io.toplog.integration.elasticsearch;
 
+import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.elasticsearch.Attempt.bounded;
 import static io.toplog.integration.elasticsearch.Attempt.stream;
 import static io.toplog.integration.elasticsearch.Results.MINUTE;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A real server behind proxies that limit requests, go away, and lose or spoil replies. */
+@Slow
 class ProxyIT {
 
     private final JsonClient server = SharedServers.elasticsearch();

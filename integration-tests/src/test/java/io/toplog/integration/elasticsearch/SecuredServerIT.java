@@ -44,6 +44,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A server of its own, with TLS and a password, which can also be taken down. */
+@Slow
 class SecuredServerIT {
 
     private static SearchServer server;
@@ -189,7 +190,6 @@ class SecuredServerIT {
     }
 
     @Test
-    @Slow
     void everyResultArrivesAfterAnOutageOfManyCheckpointTimeoutsAndACancelDoesNotWaitForItsEnd() throws Exception {
         Store store = store();
         Results w0 = store.results();

@@ -1,5 +1,6 @@
 package io.toplog.integration.format2;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.format2.Transcript.Exchange;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  *
  * <p>With {@link Fixtures#LAUNCHER} the released version is asked, and its answers are written into the files.
  */
+@Slow
 final class RecordedAnswersIT {
     private static final Pattern WORD = Pattern.compile("'[^']*'|\\S+");
 

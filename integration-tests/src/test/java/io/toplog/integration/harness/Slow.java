@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.Tag;
 
 /**
- * Slow by nature, and so left to {@code mvn verify -Pslow}. The feature under test must have another test that is not.
+ * Slow by nature, and so left to {@code mvn verify -Pslow}. So is what does not fit into the eight minutes of {@code mvn verify}.
  */
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)

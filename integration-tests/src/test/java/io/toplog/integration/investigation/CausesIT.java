@@ -1,5 +1,6 @@
 package io.toplog.integration.investigation;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Incidents planted in a real log. The filters that {@code explain} gives are applied here, to the lines themselves. */
+@Slow
 class CausesIT {
 
     private static final Pattern LINE = Pattern.compile(

@@ -1,5 +1,6 @@
 package io.toplog.integration.investigation;
 
+import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rises whose cause is hard to find or to spell. Each is 600 events, and the filter that names it must select just those. */
+@Slow
 class OddCausesIT {
     private static final Instant START = Instant.parse("2026-01-15T12:00:00Z");
     private static final Instant FROM = START.plusSeconds(600);

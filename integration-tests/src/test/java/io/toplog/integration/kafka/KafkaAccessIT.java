@@ -1,5 +1,6 @@
 package io.toplog.integration.kafka;
 
+import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.kafka.TopicRequests.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** SASL and TLS, and what a user is told when Kafka cannot be read. */
+@Slow
 class KafkaAccessIT {
 
     private static final String OAUTH = "org.apache.kafka.common.security.oauthbearer";

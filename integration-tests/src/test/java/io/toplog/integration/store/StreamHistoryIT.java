@@ -1,5 +1,6 @@
 package io.toplog.integration.store;
 
+import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.store.StoredJob.TOP;
 import static io.toplog.integration.store.StoredJob.at;
 import static io.toplog.integration.store.StoredJob.event;
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** What restarts, other jobs and imports do to a stream's stored results. */
 @Execution(ExecutionMode.CONCURRENT)
 @Order(3)
+@Slow
 class StreamHistoryIT {
 
     @TempDir
