@@ -51,6 +51,14 @@ class MisreadsTest {
             {} => ip => {"message":"{\\"records\\":[{\\"ip\\":\\"A\\"},{}]}"} => missing_records
             {} => ip => H app: {"ip":"A","l":[{"a":1},{"b":2}]}{"ip":"B"} => A ; damaged_line
             {} => ip => {"log":"{\\"ip\\":\\"A\\"}\\n{\\"ip\\":\\"B\\"}"} => A ; damaged_line
+            {} => path status => {"message":"level=error path=/a status=500\\njava.lang.Error: boom\\n\\tat a.B.c(B.java:1)"} => /a|500
+            {envelope: m} => ip n envelope.k => {"k":1,"m":"ip=A a=1\\r\\nip=B n=2\\n\\nip=C n=3"} => A|~|1 ; damaged_line ; damaged_line
+            {} => ip bytes => {"log":"A - - [T] \\"GET /\\" 200 5\\nupstream said no"} => A|5
+            {} => ip n => {"log":"{\\n  \\"ip\\": \\"A\\",\\n  \\"n\\": 1\\n}"} => A|1
+            {} => k => {"resourceLogs":[{"instrumentationLibraryLogs":[{"logRecords":[{"attributes":[{"key":"k","value":{"stringValue":"old"}}]}]}]}]} => old
+            {} => k => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"attributes":[{"key":"k","value":{"stringValue":"a"}}],"body":{"kvlistValue":{"values":[{"key":"k","value":{"stringValue":"b"}}]}}}]}]}]} => b
+            {} => ip => <38>1 2026-01-15T10:00:10Z h nginx 12 - - \uFEFFA R => A
+            {} => ip => <38>1 2026-01-15T10:00:10Z h app 12 - [a b="c"] \uFEFF{"ip":"A"} => A
             {records: items} => ip => {"ip":"A"} => missing_records
             {} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"A - - [T] \\"GET /\\" 200 5"}},{"body":{"stringValue":"B - - [T] \\"GET /\\" 200 5"}}]}]}]} => A ; B
             {envelope: resourceLogs.scopeLogs.logRecords.body.stringValue} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"ip=A a=1"}},{"body":{"stringValue":"ip=B a=1"}},{"body":{"stringValue":"ip=C a=1"}}]}]}]} => A ; B ; C

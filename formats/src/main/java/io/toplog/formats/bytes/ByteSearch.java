@@ -274,4 +274,9 @@ public final class ByteSearch {
     private static boolean isSpace(byte character) {
         return character <= ' ' && (character == ' ' || character == '\t' || character == '\n' || character == '\r');
     }
+
+/** Whether the three bytes of UTF-8's are at {@code at}. */
+public static boolean hasByteOrderMark(byte[] bytes, int at, int to) {
+    return to - at >= 3 && (read(bytes, at) & 0xffffff) == 0xbfbbef;
+}
 }

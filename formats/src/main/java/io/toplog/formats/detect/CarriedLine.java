@@ -52,7 +52,7 @@ final class CarriedLine {
     private final boolean prefersLinesTime;
 
     private final WantedFields inner;
-    private @Nullable RecordScanner scanner;
+    private @Nullable CarriedText scanner;
     private FieldValues[] sources = {};
     private FieldValues[] targets = {};
     private FieldValues linesTime = FieldValues.UNWANTED;
@@ -95,7 +95,7 @@ final class CarriedLine {
                 continue;
             }
             if (scanner == null) {
-                scanner = scanners.apply(inner);
+                scanner = new CarriedText(scanners.apply(inner), inner);
             }
             for (FieldValues source : sources) {
                 source.clear();
@@ -104,7 +104,7 @@ final class CarriedLine {
                 inner.misfit().listen();
             }
             inner.remarks().reset(0);
-            Rejection problem = EnvelopeScanner.scanLine(scanner, line);
+            Rejection problem = scanner.scan(line);
             boolean own = hasGuardedValue();
             boolean ofRequest = ip.count() == 0 && linesIp.count() > 0;
             if (problem == null || problem.isDamage()) {

@@ -15,11 +15,11 @@ final class EnvelopeScanner implements RecordScanner {
 
     private final FieldValues line;
     private final JsonScanner outer;
-    private final RecordScanner inner;
+    private final CarriedText inner;
     private final Misfit misfit;
     private final Remarks remarks;
 
-    EnvelopeScanner(String lineName, WantedFields outerFields, RecordScanner inner) {
+    EnvelopeScanner(String lineName, WantedFields outerFields, CarriedText inner) {
         this.line = outerFields.want(lineName);
         this.outer = new JsonScanner(outerFields);
         this.inner = inner;
@@ -37,16 +37,10 @@ final class EnvelopeScanner implements RecordScanner {
             return problem != null ? problem : Rejection.MISSING_ENVELOPE;
         }
         misfit.enter(line.bytes(), line.start(0), line.end(0));
-        Rejection innerProblem = scanLine(inner, line);
+        Rejection innerProblem = inner.scan(line);
         remarks.syslogTimeEnd = 0;
         return innerProblem != null ? innerProblem : problem;
     }
 
-    /** Scans the line that a field holds. */
-    static @Nullable Rejection scanLine(RecordScanner scanner, FieldValues line) {
-        byte[] bytes = line.bytes();
-        int to = RecordSplitter.endOfText(bytes, line.start(0), line.end(0));
-        int from = RecordSplitter.startOfText(bytes, line.start(0), to);
-        return ByteSearch.skipSpace(bytes, from, to) == to ? Rejection.EMPTY : scanner.scan(bytes, from, to);
-    }
+    
 }

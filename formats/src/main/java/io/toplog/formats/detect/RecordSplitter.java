@@ -141,7 +141,7 @@ public final class RecordSplitter {
         while (at < to && bytes[at] <= 0) {
             if (bytes[at] == 0) {
                 at++;
-            } else if (to - at >= 3 && (ByteSearch.read(bytes, at) & 0xffffff) == 0xbfbbef) {
+            } else if (ByteSearch.hasByteOrderMark(bytes, at, to)) {
                 at += 3;
             } else {
                 break;

@@ -147,7 +147,12 @@ final class OtlpLogs implements Batch {
                     hasSeverity = true;
                 }
                 case 3 -> readMember(SEVERITY_TEXT, Scalar.TEXT);
-                case 5 -> readBody();
+                case 5 -> {
+// In either order of JSON, as in protobuf, the body comes before the attributes.
+int middle = members.length;
+readBody();
+members.swap(start, middle);
+}
                 case 6 -> readAttribute(root);
                 case 9 -> readMember(TRACE_ID, Scalar.ID);
                 case 10 -> readMember(SPAN_ID, Scalar.ID);
