@@ -1,5 +1,6 @@
 package io.toplog.connectors.log;
 
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -185,7 +186,7 @@ final class RotatedLog {
         try {
             FileRange file = FileRange.whole(listed.path.toString());
             try (InputStream text = FileRecords.text(file.path())) {
-                return Optional.of(new Version(listed, file, new String(text.readNBytes(HEAD_BYTES), ISO_8859_1)));
+                return Optional.of(new Version(listed, file, head(text)));
             }
         } catch (IOException | StopException e) {
             if (named.contains(listed.path) && Files.isRegularFile(listed.path) && !hasPlainTwin(listed.path)) {
@@ -197,7 +198,21 @@ final class RotatedLog {
         }
     }
 
-    /** Then it is still being packed. */
+    /** A writer that does not append goes on at its old place after a truncation, so each of its files begins with zeros. */
+private static String head(InputStream text) throws IOException {
+    byte[] zeros = new byte[HEAD_BYTES];
+    for (long passed = 0; ; passed += HEAD_BYTES) {
+        byte[] some = text.readNBytes(HEAD_BYTES);
+        int first = Arrays.mismatch(some, zeros);
+        if (first == some.length) {
+            return "";
+        } else if (first >= 0) {
+            return (passed + first) + " " + new String(some, first, some.length - first, ISO_8859_1) + new String(text.readNBytes(first), ISO_8859_1);
+        }
+    }
+}
+
+/** Then it is still being packed. */
     private static boolean hasPlainTwin(Path archive) {
         String plain = archive.toString().replaceFirst("\\.(gz|zst)$", "");
         return !plain.equals(archive.toString()) && Files.isRegularFile(Path.of(plain));
