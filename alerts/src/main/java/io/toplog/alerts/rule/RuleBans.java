@@ -1,5 +1,6 @@
 package io.toplog.alerts.rule;
 
+import java.time.Duration;
 import io.toplog.alerts.ban.Ban;
 import io.toplog.alerts.ban.BanList;
 import io.toplog.config.Job;
@@ -13,7 +14,9 @@ import java.util.Map;
 final class RuleBans {
     private static final int MOST = 50_000;
 
-    private final Job job;
+    private static final long LONGEST_STEP = Duration.ofMinutes(1).toMillis();
+
+private final Job job;
     private final AlertRule rule;
     /** The one that was renewed last is last. */
     private final Map<String, Long> ends;
@@ -24,8 +27,11 @@ final class RuleBans {
         ends = new LinkedHashMap<>(saved);
     }
 
-    /** A key that goes on is banned for longer, in steps, so that a flood does not rewrite the list at each refresh. */
-    void ban(Key key, long from, long now) {
+    /**
+ * A key that goes on is banned for longer, in steps, so that a flood does not rewrite the list at each refresh. An alert that
+ * {@code begins} waits for no step, as its earlier ban may have been lifted by hand.
+ */
+void ban(Key key, long from, long now, boolean begins) {
         long length = rule.banning().length();
         String address = key.parts().get(rule.addressPart());
         Long known = ends.get(address);
@@ -33,7 +39,7 @@ final class RuleBans {
                 && from + length > now
                 && (known == null
                         ? BanList.network(job, rule, address).isPresent()
-                        : from + length - known >= length / 10)) {
+                        : from + length - known >= (begins ? 1 : Math.min(length / 10, LONGEST_STEP)))) {
             ends.remove(address);
             ends.put(address, from + length);
             if (ends.size() > MOST) {

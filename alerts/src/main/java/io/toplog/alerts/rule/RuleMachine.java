@@ -201,7 +201,7 @@ final class RuleMachine {
                 alert -> CLEARLY_LARGER
                         * largest(alert.began().key(), alert.began().value()),
                 verdicts::details);
-        fired.forEach(sighting -> bans.ban(sighting.key(), now, now));
+        fired.forEach(sighting -> bans.ban(sighting.key(), now, now, true));
         firing.hold(byKey(fired)::containsKey, closedUntil + 2 * rule.window().size() + 1);
     }
 
@@ -300,8 +300,8 @@ final class RuleMachine {
                         || rule.pendingFor() == 0
                         || start - streakStart(one.key(), start) >= rule.pendingFor())
                 .toList();
-        Verdicts verdicts = judged.get(start);
-        List<Sighting> fired = firing.fire(
+        Set<Key> beginning = due.stream().map(Sighting::key).filter(key -> !firing.has(key)).collect(Collectors.toSet());
+Verdicts verdicts = judged.get(start); List<Sighting> fired = firing.fire(
                 start,
                 due,
                 alert -> whole
@@ -313,7 +313,7 @@ final class RuleMachine {
         long wait = rule.waitsForItsWindow() ? job.time().finalAfter().toMillis() : 0;
         fired.stream()
                 .filter(sighting -> !isStale(sighting.at(), now))
-                .forEach(sighting -> bans.ban(sighting.key(), sighting.at() + wait, now));
+                .forEach(sighting -> bans.ban(sighting.key(), sighting.at() + wait, now, beginning.contains(sighting.key())));
         return fired.size() < due.size();
     }
 
