@@ -74,7 +74,7 @@ public final class KafkaProbe {
     public static List<TopicRecord> sample(Job job, int limit) {
         List<TopicRecord> samples = new ArrayList<>();
         try (RecordSampler sampler = new RecordSampler(job, CLIENT_ID);
-                TopicAdmin topics = KafkaClients.admin(job)) {
+                TopicAdmin topics = KafkaClients.admin(job).patiently()) {
             Map<String, Map<TopicPartition, OffsetRange>> byTopic = new TreeMap<>();
             topics.extents(topics.require().partitions())
                     .forEach((partition, extent) -> byTopic.computeIfAbsent(partition.topic(), topic -> new HashMap<>())

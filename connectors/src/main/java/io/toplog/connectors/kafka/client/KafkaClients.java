@@ -141,7 +141,7 @@ public final class KafkaClients {
 
     /** Asks the brokers at the start of a command. A failure is one line. */
     public static <T> T ask(Job job, Function<TopicAdmin, T> question) {
-        try (TopicAdmin topics = admin(job)) {
+        try (TopicAdmin topics = admin(job).patiently()) {
             return question.apply(topics);
         } catch (KafkaException failure) {
             throw new KafkaFailures(job).atStart(failure);

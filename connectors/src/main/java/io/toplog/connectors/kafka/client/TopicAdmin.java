@@ -1,5 +1,7 @@
 package io.toplog.connectors.kafka.client;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import io.toplog.config.Job;
 import io.toplog.config.settings.KafkaSettings;
 import java.time.Duration;
@@ -44,8 +46,11 @@ public final class TopicAdmin implements AutoCloseable {
 
     static final int TIMEOUT_MILLIS = (int) Duration.ofSeconds(8).toMillis();
 
-    final Admin admin;
-    private final Runnable afterClose;
+    private static final int LONGEST_MILLIS = (int) Duration.ofMinutes(1).toMillis();
+
+final Admin admin;
+private int timeoutMillis = TIMEOUT_MILLIS;
+private final Runnable afterClose;
     private final KafkaSettings settings;
     private final KafkaFailures failures;
 
@@ -56,7 +61,13 @@ public final class TopicAdmin implements AutoCloseable {
         failures = new KafkaFailures(job);
     }
 
-    /** Tells the names of the job's topics from others. */
+    /** For a start, which nothing tries again: a broker that keeps its connection open is slow, and is waited for. */
+public TopicAdmin patiently() {
+    timeoutMillis = LONGEST_MILLIS;
+    return this;
+}
+
+/** Tells the names of the job's topics from others. */
     public static Predicate<String> wanted(KafkaSettings settings) {
         String pattern = settings.topicPattern();
         return pattern == null
@@ -68,11 +79,11 @@ public final class TopicAdmin implements AutoCloseable {
         List<TopicPartition> partitions = new ArrayList<>();
         Map<String, Uuid> ids = new HashMap<>();
         List<String> missing = new ArrayList<>();
-        admin.describeTopics(names(), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+        admin.describeTopics(names(), new DescribeTopicsOptions().timeoutMs(timeoutMillis))
                 .topicNameValues()
                 .forEach((topic, description) -> {
                     try {
-                        TopicDescription found = await(description);
+                        TopicDescription found = answer(description);
                         ids.put(topic, found.topicId());
                         found.partitions().forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
                     } catch (UnknownTopicOrPartitionException absent) {
@@ -97,8 +108,8 @@ public final class TopicAdmin implements AutoCloseable {
     /** Fails as a fetch would if one of the topics may not be read. */
     public void requireReadable() {
         DescribeTopicsOptions options =
-                new DescribeTopicsOptions().includeAuthorizedOperations(true).timeoutMs(TIMEOUT_MILLIS);
-        Set<String> refused = await(admin.describeTopics(names(), options).allTopicNames()).values().stream()
+                new DescribeTopicsOptions().includeAuthorizedOperations(true).timeoutMs(timeoutMillis);
+        Set<String> refused = answer(admin.describeTopics(names(), options).allTopicNames()).values().stream()
                 .filter(topic -> !allows(topic.authorizedOperations(), AclOperation.READ))
                 .map(TopicDescription::name)
                 .collect(Collectors.toSet());
@@ -111,9 +122,9 @@ public final class TopicAdmin implements AutoCloseable {
     public boolean mayCommit(String group) {
         DescribeConsumerGroupsOptions options = new DescribeConsumerGroupsOptions()
                 .includeAuthorizedOperations(true)
-                .timeoutMs(TIMEOUT_MILLIS);
+                .timeoutMs(timeoutMillis);
         try {
-            return await(admin.describeConsumerGroups(List.of(group), options).all()).values().stream()
+            return answer(admin.describeConsumerGroups(List.of(group), options).all()).values().stream()
                     .allMatch(found -> allows(found.authorizedOperations(), AclOperation.READ));
         } catch (GroupIdNotFoundException notYet) {
             return true;
@@ -131,13 +142,13 @@ public final class TopicAdmin implements AutoCloseable {
     public ListOffsetsResult askOffsets(Collection<TopicPartition> partitions, OffsetSpec which) {
         return admin.listOffsets(
                 partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS));
+                new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(timeoutMillis));
     }
 
     /** A timestamp that no record reaches gives -1. */
     public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(askOffsets(partitions, which).all()).forEach((partition, info) -> offsets.put(partition, info.offset()));
+        answer(askOffsets(partitions, which).all()).forEach((partition, info) -> offsets.put(partition, info.offset()));
         return offsets;
     }
 
@@ -161,7 +172,35 @@ public final class TopicAdmin implements AutoCloseable {
         }
     }
 
-    /** Ends the calls that are under way. */
+    private <T> T answer(KafkaFuture<T> future) {
+    double closed = metric("connection-close-total");
+    while (!isDoneInTime(future)) {
+        if (metric("connection-count") == 0 || metric("connection-close-total") > closed) {
+            throw new org.apache.kafka.common.errors.TimeoutException();
+        }
+    }
+    return await(future);
+}
+
+private static boolean isDoneInTime(KafkaFuture<?> future) {
+    try {
+        future.get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException interrupted) {
+        throw new InterruptException(interrupted);
+    } catch (ExecutionException | TimeoutException toldByTheFuture) {
+        return future.isDone();
+    }
+    return true;
+}
+
+private double metric(String name) {
+    return admin.metrics().entrySet().stream()
+            .filter(metric -> metric.getKey().name().equals(name))
+            .mapToDouble(metric -> ((Number) metric.getValue().metricValue()).doubleValue())
+            .sum();
+}
+
+/** Ends the calls that are under way. */
     @Override
     public void close() {
         try {
@@ -175,8 +214,8 @@ public final class TopicAdmin implements AutoCloseable {
         if (settings.topicPattern() == null) {
             return settings.topics();
         }
-        ListTopicsOptions options = new ListTopicsOptions().timeoutMs(TIMEOUT_MILLIS);
-        return await(admin.listTopics(options).names()).stream()
+        ListTopicsOptions options = new ListTopicsOptions().timeoutMs(timeoutMillis);
+        return answer(admin.listTopics(options).names()).stream()
                 .filter(wanted(settings))
                 .toList();
     }
