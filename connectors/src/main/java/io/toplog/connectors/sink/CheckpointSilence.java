@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-/** Notices that checkpoints have stopped coming, which {@link OutageTolerance} keeps Flink from ending with a restart. */
+/** Notices that checkpoints have stopped coming, in the hour for which {@link OutageTolerance} holds a restart back. */
 final class CheckpointSilence {
 
     private static final Duration LONG = Duration.ofMinutes(10);

@@ -7,13 +7,13 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 
 /**
- * Lets a stream wait for its store without restarting. No checkpoint completes meanwhile, and Flink fails a job whose
- * checkpoint has taken ten minutes, so a long outage would use up any bounded restart strategy.
+ * Lets a stream wait an hour for its store before it restarts. No checkpoint completes meanwhile, and Flink fails a job whose
+ * checkpoint has taken ten minutes, so an outage would soon use up a bounded restart strategy.
  */
 public final class OutageTolerance {
 
-    /** As long as Kafka keeps records by default. */
-    private static final Duration LONGEST = Duration.ofDays(7);
+    /** A restart mends a checkpoint that hangs, and must come long before Kafka drops the records that it needs. */
+    private static final Duration LONGEST = Duration.ofHours(1);
 
     private OutageTolerance() {}
 

@@ -18,12 +18,12 @@ class OutageToleranceTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                                |       |   | P7D   | 0
-                                | 10min |   | PT10M | 1007
+                                |       |   | PT1H   | 0
+                                | 10min |   | PT10M | 5
                                 | 10min | 3 | PT10M | 3
             kafka: {topic: out} |       |   | PT10M | 0
             """)
-    void aCheckpointOutlastsAWeekUnlessTheClusterOrATransactionForbids(
+    void aCheckpointOutlastsAnHourUnlessTheClusterOrATransactionForbids(
             String otherSink, String timeout, Integer failures, Duration waited, int tolerated) {
         Job job = JobFile.parse("""
                 source: {kafka: {topics: [logs]}}
