@@ -86,11 +86,11 @@ class LauncherIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.8.0_432-b06", "11.0.25+9", "25+36"})
+    @ValueSource(strings = {"1.8.0_432-b06", "11.0.25+9", "24.0.2+12"})
     void namesAnUnsupportedJava(String version) {
         Toplog.Outcome outcome = launcher("check").env("VERSION", version).run();
         assertThat(outcome.exit()).isEqualTo(1);
-        assertThat(outcome.stderr()).hasLineCount(1).contains("Java 17 or 21", version);
+        assertThat(outcome.stderr()).hasLineCount(1).contains("Java 17, 21 or 25", version);
     }
 
     @Test

@@ -21,7 +21,9 @@ abstract class Sketched<S> implements Measure {
     private static final int SKETCHED = Integer.MAX_VALUE;
     private static final int FIRST_PLACES = 4;
 
-    private final Class<S> type;
+    static { SketchLibrary.load(); }
+
+private final Class<S> type;
     private int[] sizes = {};
     private long[] singles = {};
 
