@@ -71,7 +71,8 @@ public final class Main {
             Exit.allow();
             Exit.with(execute(args, console));
         }
-        // This may be the job manager's own JVM, which must not be made to exit.
+        FlinkClient.requireRecentFlink();
+// This may be the job manager's own JVM, which must not be made to exit.
         boolean named = args.length > 0 && args[0].equals("run");
         String[] command = named ? args : withRun(args);
         CommandLine line = commandLine(console);

@@ -61,8 +61,15 @@ enum Distribution {
     }
 
     /** The folder of jars, or the unpacked archive's top folder. Safe to call from several JVMs at once. */
-    synchronized Path folder() {
-        String release = product + "-" + version(product);
+    Path folder() {
+return folder(version(product));
+}
+
+synchronized Path folder(String version) {
+String release = product + "-" + version;
+String dependencies = this.dependencies.replace(">" + version(product) + "<", ">" + version + "<")
+// Later releases of 1.20 did not publish it.
+.replaceAll("(flink-container</artifactId><version>1\\.20)\\.\\d+", "$1.0");
         String fingerprint =
                 UUID.nameUUIDFromBytes(dependencies.getBytes(UTF_8)).toString().substring(0, 8);
         Path folder = cache().resolve(release + "-" + fingerprint);
@@ -72,7 +79,7 @@ enum Distribution {
                 try (FileChannel lock = FileChannel.open(cache().resolve(product + ".lock"), CREATE, WRITE)) {
                     lock.lock();
                     if (!Files.isDirectory(folder)) {
-                        fetch(release, folder);
+                        fetch(release, dependencies, folder);
                     }
                 }
             } catch (IOException e) {
@@ -82,7 +89,7 @@ enum Distribution {
         return folder;
     }
 
-    private void fetch(String release, Path folder) throws IOException {
+    private void fetch(String release, String dependencies, Path folder) throws IOException {
         System.err.println("Fetching " + release + " through Maven into " + cache() + ", once.");
         boolean archive = this == ELASTICSEARCH || this == OPENSEARCH;
         Path staging = cache().resolve(product + ".partial");
