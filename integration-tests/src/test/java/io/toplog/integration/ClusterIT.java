@@ -186,22 +186,31 @@ final class ClusterIT {
     }
 
     @Test
-@Order(4)
-void aClusterThatAllowsNoSettingsIsToldWhichItMustHave() throws IOException {
-    String lists = "top_ips: {topk: {field: ip}}";
-    List<String> options = new ArrayList<>(List.of("-Dexecution.program-config.enabled=false"));
-    String refusal = cluster.cli(List.of("run", options.get(0), Toplog.JOB_JAR.toString(), "--config", jobFile("", lists).toString())).stderr();
-    assertThat(refusal).contains("it must have pipeline.max-parallelism=120, pipeline.object-reuse=true\n");
+    @Order(4)
+    void aClusterThatAllowsNoSettingsIsToldWhichItMustHave() throws IOException {
+        String lists = "top_ips: {topk: {field: ip}}";
+        List<String> options = new ArrayList<>(List.of("-Dexecution.program-config.enabled=false"));
+        String refusal = cluster.cli(List.of(
+                        "run",
+                        options.get(0),
+                        Toplog.JOB_JAR.toString(),
+                        "--config",
+                        jobFile("", lists).toString()))
+                .stderr();
+        assertThat(refusal).contains("it must have pipeline.max-parallelism=120, pipeline.object-reuse=true\n");
 
-    options.addAll(List.of("-Dpipeline.max-parallelism=120", "-Dpipeline.object-reuse=true"));
-    String job = submit(lists, options.toArray(String[]::new));
-    produce(500, 0, 120);
-    closeWindows();
-    SOON.untilAsserted(() -> assertThat(Recount.lists(stored.settled("top_ips"))).isEqualTo(recount.top(10)));
-    cluster.cancel(job);
-}
+        options.addAll(List.of("-Dpipeline.max-parallelism=120", "-Dpipeline.object-reuse=true"));
+        String job = submit(lists, options.toArray(String[]::new));
+        produce(500, 0, 120);
+        closeWindows();
+        SOON.untilAsserted(
+                () -> assertThat(Recount.lists(stored.settled("top_ips"))).isEqualTo(recount.top(10)));
+        cluster.cancel(job);
+    }
 
-@Test @Order(4) void aWrongJobFileGivesOneLine() throws IOException {
+    @Test
+    @Order(4)
+    void aWrongJobFileGivesOneLine() throws IOException {
         Path job = jobFile("", "top_ips: {topk: {feld: ip}}");
 
         FlinkCluster.Reply reply = cluster.cli(List.of("run", Toplog.JOB_JAR.toString(), "--config", job.toString()));
@@ -325,34 +334,41 @@ void aClusterThatAllowsNoSettingsIsToldWhichItMustHave() throws IOException {
     }
 
     @Test
-@Order(8)
-void aSavepointGoesFromEachReleaseOfFlinkToTheNextAtAnotherParallelism() throws IOException {
-    String lists = "top_ips: {topk: {field: ip, size: 7}}";
-    List<String> restore = List.of();
-    int step = 0;
-    for (ClusterSpec release : List.of(spec(1, 3).onFlink("1.20.5"), spec(1, 3), spec(1, 3).onFlink("2.3.0"))) {
-        step++;
-        cluster.close();
-        cluster = FlinkCluster.launch(release);
-        List<String> options = new ArrayList<>(List.of("-p", String.valueOf(step % 3 + 1)));
-        options.addAll(restore);
-        String job = submit(lists, options.toArray(String[]::new));
-        cluster.awaitTasksRunning(job);
-        assertThat(cluster.get("/jobs/" + job + "/checkpoints").at("/counts/restored").asInt()).isEqualTo(step == 1 ? 0 : 1);
-        produce(1_000, 0, 50);
-        long sent = 1_000L * step;
-        SOON.until(() -> stored.total("top_ips") == sent);
-        if (step < 3) {
-            // A cluster takes its own folder with it.
-            String said = cluster.cli(List.of("stop", "--savepointPath", folder.toUri().toString(), job)).stdout();
-            restore = List.of("-s", said.substring(said.indexOf("file:")).strip());
+    @Order(8)
+    void aSavepointGoesFromEachReleaseOfFlinkToTheNextAtAnotherParallelism() throws IOException {
+        String lists = "top_ips: {topk: {field: ip, size: 7}}";
+        List<String> restore = List.of();
+        int step = 0;
+        for (ClusterSpec release :
+                List.of(spec(1, 3).onFlink("1.20.5"), spec(1, 3), spec(1, 3).onFlink("2.3.0"))) {
+            step++;
+            cluster.close();
+            cluster = FlinkCluster.launch(release);
+            List<String> options = new ArrayList<>(List.of("-p", String.valueOf(step % 3 + 1)));
+            options.addAll(restore);
+            String job = submit(lists, options.toArray(String[]::new));
+            cluster.awaitTasksRunning(job);
+            assertThat(cluster.get("/jobs/" + job + "/checkpoints")
+                            .at("/counts/restored")
+                            .asInt())
+                    .isEqualTo(step == 1 ? 0 : 1);
+            produce(1_000, 0, 50);
+            long sent = 1_000L * step;
+            SOON.until(() -> stored.total("top_ips") == sent);
+            if (step < 3) {
+                // A cluster takes its own folder with it.
+                String said = cluster.cli(List.of(
+                                "stop", "--savepointPath", folder.toUri().toString(), job))
+                        .stdout();
+                restore = List.of("-s", said.substring(said.indexOf("file:")).strip());
+            }
         }
+        closeWindows();
+        SOON.untilAsserted(
+                () -> assertThat(Recount.lists(stored.settled("top_ips"))).isEqualTo(recount.top(7)));
     }
-    closeWindows();
-    SOON.untilAsserted(() -> assertThat(Recount.lists(stored.settled("top_ips"))).isEqualTo(recount.top(7)));
-}
 
-private String submit(String lists, String... options) throws IOException {
+    private String submit(String lists, String... options) throws IOException {
         return submitWith("", lists, options);
     }
 

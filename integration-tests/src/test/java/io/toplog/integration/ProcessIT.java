@@ -1,11 +1,11 @@
 package io.toplog.integration;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.harness.Broker;
 import io.toplog.integration.harness.Names;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,5 @@
 package io.toplog.integration;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import io.toplog.core.fixture.SharedData;
 import io.toplog.integration.harness.Names;
 import io.toplog.integration.harness.Recount;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.integration.harness.WindowsIndex;
 import java.io.IOException;

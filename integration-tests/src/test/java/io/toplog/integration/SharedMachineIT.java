@@ -1,6 +1,5 @@
 package io.toplog.integration;
 
-import io.toplog.integration.harness.Slow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import io.toplog.integration.harness.Listeners;
 import io.toplog.integration.harness.Names;
 import io.toplog.integration.harness.Recount;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.integration.harness.WindowsIndex;
 import io.toplog.sandbox.server.JsonClient;

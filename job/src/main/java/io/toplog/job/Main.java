@@ -72,7 +72,7 @@ public final class Main {
             Exit.with(execute(args, console));
         }
         FlinkClient.requireRecentFlink();
-// This may be the job manager's own JVM, which must not be made to exit.
+        // This may be the job manager's own JVM, which must not be made to exit.
         boolean named = args.length > 0 && args[0].equals("run");
         String[] command = named ? args : withRun(args);
         CommandLine line = commandLine(console);

@@ -1,11 +1,11 @@
 package io.toplog.alerts.rule;
 
-import java.time.Duration;
 import io.toplog.alerts.ban.Ban;
 import io.toplog.alerts.ban.BanList;
 import io.toplog.config.Job;
 import io.toplog.config.settings.AlertRule;
 import io.toplog.core.key.Key;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ final class RuleBans {
 
     private static final long LONGEST_STEP = Duration.ofMinutes(1).toMillis();
 
-private final Job job;
+    private final Job job;
     private final AlertRule rule;
     /** The one that was renewed last is last. */
     private final Map<String, Long> ends;
@@ -28,10 +28,10 @@ private final Job job;
     }
 
     /**
- * A key that goes on is banned for longer, in steps, so that a flood does not rewrite the list at each refresh. An alert that
- * {@code begins} waits for no step, as its earlier ban may have been lifted by hand.
- */
-void ban(Key key, long from, long now, boolean begins) {
+     * A key that goes on is banned for longer, in steps, so that a flood does not rewrite the list at each refresh. An alert that
+     * {@code begins} waits for no step, as its earlier ban may have been lifted by hand.
+     */
+    void ban(Key key, long from, long now, boolean begins) {
         long length = rule.banning().length();
         String address = key.parts().get(rule.addressPart());
         Long known = ends.get(address);

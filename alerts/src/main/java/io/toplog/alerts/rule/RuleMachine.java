@@ -300,8 +300,10 @@ final class RuleMachine {
                         || rule.pendingFor() == 0
                         || start - streakStart(one.key(), start) >= rule.pendingFor())
                 .toList();
-        Set<Key> beginning = due.stream().map(Sighting::key).filter(key -> !firing.has(key)).collect(Collectors.toSet());
-Verdicts verdicts = judged.get(start); List<Sighting> fired = firing.fire(
+        Set<Key> beginning =
+                due.stream().map(Sighting::key).filter(key -> !firing.has(key)).collect(Collectors.toSet());
+        Verdicts verdicts = judged.get(start);
+        List<Sighting> fired = firing.fire(
                 start,
                 due,
                 alert -> whole
@@ -313,7 +315,8 @@ Verdicts verdicts = judged.get(start); List<Sighting> fired = firing.fire(
         long wait = rule.waitsForItsWindow() ? job.time().finalAfter().toMillis() : 0;
         fired.stream()
                 .filter(sighting -> !isStale(sighting.at(), now))
-                .forEach(sighting -> bans.ban(sighting.key(), sighting.at() + wait, now, beginning.contains(sighting.key())));
+                .forEach(sighting ->
+                        bans.ban(sighting.key(), sighting.at() + wait, now, beginning.contains(sighting.key())));
         return fired.size() < due.size();
     }
 

@@ -281,21 +281,24 @@ final class AlertEngineTest {
                 .containsExactly(1, 0);
     }
 
-@Test
-void aBanIsRenewedAtOnceByANewAlertAndEachMinuteByOneThatGoesOn() {
-    String address = "203.0.113.7";
-    Watch watch = new Watch("topk: {field: ip}", "when: {count: {gte: 2}}, ban: 7d");
-    for (int window : new int[] {0, 2, 4}) {
-        watch.live(window, times(2, address));
-        assertThat(watch.engine.board(start(window)).bans()).map(Ban::until).containsExactly(start(window) + 1_000 + 7 * 24 * 60 * MINUTE);
-    }
+    @Test
+    void aBanIsRenewedAtOnceByANewAlertAndEachMinuteByOneThatGoesOn() {
+        String address = "203.0.113.7";
+        Watch watch = new Watch("topk: {field: ip}", "when: {count: {gte: 2}}, ban: 7d");
+        for (int window : new int[] {0, 2, 4}) {
+            watch.live(window, times(2, address));
+            assertThat(watch.engine.board(start(window)).bans())
+                    .map(Ban::until)
+                    .containsExactly(start(window) + 1_000 + 7 * 24 * 60 * MINUTE);
+        }
 
-    RuleBans bans = new RuleBans(watch.plan.job(), watch.plan.job().alerting().rules().get(0), Map.of());
-    bans.ban(Key.of(address), BEGIN, BEGIN, true);
-    long first = bans.inForce(BEGIN).get(0).until();
-    bans.ban(Key.of(address), BEGIN + 5_000, BEGIN + 5_000, false);
-    assertThat(bans.inForce(BEGIN)).map(Ban::until).containsExactly(first);
-    bans.ban(Key.of(address), BEGIN + 5_000, BEGIN + 5_000, true);
-    assertThat(bans.inForce(BEGIN)).map(Ban::until).containsExactly(first + 5_000);
-}
+        RuleBans bans = new RuleBans(
+                watch.plan.job(), watch.plan.job().alerting().rules().get(0), Map.of());
+        bans.ban(Key.of(address), BEGIN, BEGIN, true);
+        long first = bans.inForce(BEGIN).get(0).until();
+        bans.ban(Key.of(address), BEGIN + 5_000, BEGIN + 5_000, false);
+        assertThat(bans.inForce(BEGIN)).map(Ban::until).containsExactly(first);
+        bans.ban(Key.of(address), BEGIN + 5_000, BEGIN + 5_000, true);
+        assertThat(bans.inForce(BEGIN)).map(Ban::until).containsExactly(first + 5_000);
+    }
 }

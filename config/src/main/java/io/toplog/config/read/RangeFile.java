@@ -44,9 +44,10 @@ final class RangeFile {
         for (int line = 0; line < lines.size(); line++) {
             for (Matcher word = WORD.matcher(lines.get(line).split("#", 2)[0]); word.find(); ) {
                 if (word.group().matches("255(\\.\\d+){2}\\.(0|128|192|224|240|248|252|254)")) {
-throw place.error("line " + (line + 1) + " of the file has a netmask; write the range as in 192.0.2.0/24");
-}
-ranges.add(range(word.group(), "line " + (line + 1), place));
+                    throw place.error(
+                            "line " + (line + 1) + " of the file has a netmask; write the range as in 192.0.2.0/24");
+                }
+                ranges.add(range(word.group(), "line " + (line + 1), place));
             }
         }
         return ranges;
@@ -55,18 +56,19 @@ ranges.add(range(word.group(), "line " + (line + 1), place));
     private static List<Cidr> ofJson(String text, Node settings) {
         Node place = settings.get("file");
         List<JsonNode> documents;
-try (JsonParser parser = new ObjectMapper().createParser(text)) {
-documents = new ArrayList<>();
-while (parser.nextToken() != null) {
-documents.add(parser.readValueAsTree());
-}
-} catch (IOException e) {
+        try (JsonParser parser = new ObjectMapper().createParser(text)) {
+            documents = new ArrayList<>();
+            while (parser.nextToken() != null) {
+                documents.add(parser.readValueAsTree());
+            }
+        } catch (IOException e) {
             throw place.error("the file is JSON that is damaged or cut short");
         }
         if (!documents.stream().allMatch(JsonNode::isObject)) {
-throw place.error("the file has other text behind its JSON");
-}
-return documents.stream().flatMap(JsonNode::valueStream)
+            throw place.error("the file has other text behind its JSON");
+        }
+        return documents.stream()
+                .flatMap(JsonNode::valueStream)
                 .flatMap(JsonNode::valueStream)
                 .filter(entry -> !settings.has("service")
                         || entry.path("service")

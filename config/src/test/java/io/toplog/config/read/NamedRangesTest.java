@@ -52,7 +52,7 @@ class NamedRangesTest {
                 "192.0.2.0/24\n2001:db8::/32",
                 "\uFEFF# ours\r\n\r\n 192.0.2.0/24  # the office\r\n2001:DB8::/32\r\n192.0.2.7\r\n",
                 "\"192.0.2.0/24\", 2001:db8::/32;",
-"{\"prefixes\":[{\"ipv6Prefix\":\"2001:db8::/32\"}]}\n{\"prefixes\":[{\"ipv4Prefix\":\"192.0.2.0/24\"}]}\n",
+                "{\"prefixes\":[{\"ipv6Prefix\":\"2001:db8::/32\"}]}\n{\"prefixes\":[{\"ipv4Prefix\":\"192.0.2.0/24\"}]}\n",
                 "{\"creationTime\":\"2026-01-15T00:00:00\",\"prefixes\":[{\"ipv6Prefix\":\"2001:db8::/32\"},{\"ipv4Prefix\":\"192.0.2.0/24\"}]}",
                 "{\"prefixes\":[{\"ip_prefix\":\"192.0.2.0/24\",\"service\":\"EC2\"}],\"ipv6_prefixes\":[{\"ipv6_prefix\":\"2001:db8::/32\"}]}"
             })

@@ -25,8 +25,8 @@ public final class LogNames {
         return MIDDLE.matcher(withoutEnding(name)).replaceFirst("");
     }
 
-/** A person gives such a name, and no tool that rotates. */
-public static boolean isBackup(String name) {
-    return name.matches("(?s).*\\.(bak|backup)(\\.\\w+)?");
-}
+    /** A person gives such a name, and no tool that rotates. */
+    public static boolean isBackup(String name) {
+        return name.matches("(?s).*\\.(bak|backup)(\\.\\w+)?");
+    }
 }

@@ -1,6 +1,5 @@
 package io.toplog.connectors.log;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -20,6 +19,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -199,20 +199,21 @@ final class RotatedLog {
     }
 
     /** A writer that does not append goes on at its old place after a truncation, so each of its files begins with zeros. */
-private static String head(InputStream text) throws IOException {
-    byte[] zeros = new byte[HEAD_BYTES];
-    for (long passed = 0; ; passed += HEAD_BYTES) {
-        byte[] some = text.readNBytes(HEAD_BYTES);
-        int first = Arrays.mismatch(some, zeros);
-        if (first == some.length) {
-            return "";
-        } else if (first >= 0) {
-            return (passed + first) + " " + new String(some, first, some.length - first, ISO_8859_1) + new String(text.readNBytes(first), ISO_8859_1);
+    private static String head(InputStream text) throws IOException {
+        byte[] zeros = new byte[HEAD_BYTES];
+        for (long passed = 0; ; passed += HEAD_BYTES) {
+            byte[] some = text.readNBytes(HEAD_BYTES);
+            int first = Arrays.mismatch(some, zeros);
+            if (first == some.length) {
+                return "";
+            } else if (first >= 0) {
+                return (passed + first) + " " + new String(some, first, some.length - first, ISO_8859_1)
+                        + new String(text.readNBytes(first), ISO_8859_1);
+            }
         }
     }
-}
 
-/** Then it is still being packed. */
+    /** Then it is still being packed. */
     private static boolean hasPlainTwin(Path archive) {
         String plain = archive.toString().replaceFirst("\\.(gz|zst)$", "");
         return !plain.equals(archive.toString()) && Files.isRegularFile(Path.of(plain));

@@ -119,19 +119,19 @@ class RotatedLogTest {
     }
 
     @Test
-void aWriterThatDoesNotAppendLosesNoFileToItsZeros() throws IOException, InterruptedException {
-    Path log = folder.resolve("access.log");
-    append(log, 300);
-    serve(log);
-    for (int day = 1; day <= 3; day++) {
-        Files.copy(log, folder.resolve("access.log-2026010" + day));
-        Files.write(log, new byte[(int) Files.size(log)]);
+    void aWriterThatDoesNotAppendLosesNoFileToItsZeros() throws IOException, InterruptedException {
+        Path log = folder.resolve("access.log");
         append(log, 300);
-        check(true);
+        serve(log);
+        for (int day = 1; day <= 3; day++) {
+            Files.copy(log, folder.resolve("access.log-2026010" + day));
+            Files.write(log, new byte[(int) Files.size(log)]);
+            append(log, 300);
+            check(true);
+        }
     }
-}
 
-private void serve(Path... files) throws IOException, InterruptedException {
+    private void serve(Path... files) throws IOException, InterruptedException {
         FileLog log = FileLog.served(
                 JOB, FileRange.whole(Stream.of(files).map(Path::toString).toList()));
         explorer = new Explorer(JOB, log, () -> UnwantedValues.NONE, Explorer.Use.SERVING);

@@ -21,9 +21,11 @@ abstract class Sketched<S> implements Measure {
     private static final int SKETCHED = Integer.MAX_VALUE;
     private static final int FIRST_PLACES = 4;
 
-    static { SketchLibrary.load(); }
+    static {
+        SketchLibrary.load();
+    }
 
-private final Class<S> type;
+    private final Class<S> type;
     private int[] sizes = {};
     private long[] singles = {};
 

@@ -275,8 +275,8 @@ public final class ByteSearch {
         return character <= ' ' && (character == ' ' || character == '\t' || character == '\n' || character == '\r');
     }
 
-/** Whether the three bytes of UTF-8's are at {@code at}. */
-public static boolean hasByteOrderMark(byte[] bytes, int at, int to) {
-    return to - at >= 3 && (read(bytes, at) & 0xffffff) == 0xbfbbef;
-}
+    /** Whether the three bytes of UTF-8's are at {@code at}. */
+    public static boolean hasByteOrderMark(byte[] bytes, int at, int to) {
+        return to - at >= 3 && (read(bytes, at) & 0xffffff) == 0xbfbbef;
+    }
 }

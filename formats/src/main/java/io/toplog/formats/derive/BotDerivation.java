@@ -16,7 +16,7 @@ final class BotDerivation implements Derivation {
     private static final byte[] NO = "false".getBytes(UTF_8);
 
     private final DerivedField.Bot.BotAttribute property;
-    
+
     private final FieldValues addresses;
     private final List<String> names;
     private final List<AddressRanges> ranges;

@@ -106,10 +106,7 @@ public final class DerivedFields {
             target = FieldValues.named(definition instanceof DerivedField.Ip ? "ip" : "");
             FieldValues source = want(definition.field(), index);
             steps.add(new DerivationStep(
-                    source,
-                    Derivation.of(definition, input -> want(input, index)),
-                    target,
-                    FieldValues.UNWANTED));
+                    source, Derivation.of(definition, input -> want(input, index)), target, FieldValues.UNWANTED));
             targets.put(name, target);
         }
         return target;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.toplog.config.list.DerivedField.UserAgent.AgentAttribute;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -22,20 +21,23 @@ final class UserAgents {
     private static final int SLOTS = 1 << 17;
     private static final int PROBES = 8;
 
-private UserAgents() {}
+    private UserAgents() {}
 
     /**
- * It is known by a 64-bit hash with a secret seed, as comparing its text would cost several cache misses. That is final, so threads
- * can share the table without a lock. Each property is worked out when it is asked for.
- */
-private static final class KnownAgent {
+     * It is known by a 64-bit hash with a secret seed, as comparing its text would cost several cache misses. That is final, so threads
+     * can share the table without a lock. Each property is worked out when it is asked for.
+     */
+    private static final class KnownAgent {
         final long hash;
-        
+
         volatile byte @Nullable [] name;
         volatile byte @Nullable [] system;
         volatile KnownBots.@Nullable KnownBot bot;
 
-        KnownAgent(long hash) { this.hash = hash; } }
+        KnownAgent(long hash) {
+            this.hash = hash;
+        }
+    }
 
     /** A class of its own, so that only a job that reads agents has it. */
     private static final class Shared {
@@ -46,8 +48,6 @@ private static final class KnownAgent {
                 Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
         static final @Nullable KnownAgent[] TABLE = new KnownAgent[SLOTS + PROBES];
     }
-
-    
 
     /** A class of its own, so that only a job that asks for bots reads their list. */
     private static final class Bots {
@@ -86,11 +86,11 @@ private static final class KnownAgent {
     }
 
     private static String text(byte[] bytes, int from, int to) {
-    return new String(bytes, from, Math.min(to - from, LONGEST), UTF_8);
-}
+        return new String(bytes, from, Math.min(to - from, LONGEST), UTF_8);
+    }
 
-private static KnownAgent known(byte[] bytes, int from, int to) {
-long hash = Shared.HASHER.hashBytesToLong(bytes, from, Math.min(to - from, LONGEST));
+    private static KnownAgent known(byte[] bytes, int from, int to) {
+        long hash = Shared.HASHER.hashBytesToLong(bytes, from, Math.min(to - from, LONGEST));
         int first = (int) hash & (SLOTS - 1);
         int slot = first;
         for (; slot < first + PROBES; slot++) {
@@ -98,7 +98,7 @@ long hash = Shared.HASHER.hashBytesToLong(bytes, from, Math.min(to - from, LONGE
             if (entry == null) {
                 break;
             }
-            if (entry.hash == hash ) {
+            if (entry.hash == hash) {
                 return entry;
             }
         }

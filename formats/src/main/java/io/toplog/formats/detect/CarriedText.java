@@ -1,11 +1,12 @@
 package io.toplog.formats.detect;
 
-import io.toplog.formats.field.Rejection;
 import io.toplog.formats.bytes.ByteSearch;
-import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.RecordScanner;
+import io.toplog.formats.field.Rejection;
+import io.toplog.formats.field.WantedFields;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The text that a field of an envelope holds. A shipper may have joined several lines, such as a message and its stack trace. The
  * first is the event, and each other that would be an event too is reported. If the first does not fit alone, all are one text.
@@ -19,11 +20,14 @@ final class CarriedText {
         this.fields = fields;
     }
 
-    @Nullable Rejection scan(FieldValues text) {
+    @Nullable
+    Rejection scan(FieldValues text) {
         byte[] bytes = text.bytes();
         int to = RecordSplitter.endOfText(bytes, text.start(0), text.end(0));
         int firstEnd = ByteSearch.indexOfDistant(bytes, text.start(0), to, '\n');
-        return firstEnd < to && readsFirstLine(bytes, text.start(0), firstEnd, to) ? null : scanLine(bytes, text.start(0), to);
+        return firstEnd < to && readsFirstLine(bytes, text.start(0), firstEnd, to)
+                ? null
+                : scanLine(bytes, text.start(0), to);
     }
 
     private boolean readsFirstLine(byte[] bytes, int from, int firstEnd, int to) {

@@ -1,6 +1,5 @@
 package io.toplog.formats.detect;
 
-import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.Misfit;
 import io.toplog.formats.field.RecordScanner;
@@ -41,6 +40,4 @@ final class EnvelopeScanner implements RecordScanner {
         remarks.syslogTimeEnd = 0;
         return innerProblem != null ? innerProblem : problem;
     }
-
-    
 }

@@ -21,7 +21,10 @@ public final class Scanners {
         String envelope = settings.format().envelope();
         return envelope == null
                 ? ofLine(settings, header, fields)
-                : new EnvelopeScanner(envelope, fields.ofEnvelope(), new CarriedText(ofLine(settings, header, fields.ofLine()), fields.ofLine()));
+                : new EnvelopeScanner(
+                        envelope,
+                        fields.ofEnvelope(),
+                        new CarriedText(ofLine(settings, header, fields.ofLine()), fields.ofLine()));
     }
 
     private static RecordScanner ofLine(TopicFormat settings, @Nullable Columns header, WantedFields fields) {

@@ -154,7 +154,9 @@ public final class LinePrefix {
             if (peek(bytes, close, to) != '>') {
                 return from;
             }
-            return ByteSearch.startsWith(bytes, close + 1, to, "1 ") ? afterMark(bytes, endOfRfc5424(bytes, close + 3, to), to) : close + 1;
+            return ByteSearch.startsWith(bytes, close + 1, to, "1 ")
+                    ? afterMark(bytes, endOfRfc5424(bytes, close + 3, to), to)
+                    : close + 1;
         }
         if (isBsdTime(bytes, from, to)) {
             timeStart = from;
@@ -240,12 +242,12 @@ public final class LinePrefix {
 
     /** The time, four more words, and a dash or bracketed elements. */
     /** RFC 5424 asks for a byte-order mark before a message in UTF-8. */
-private static int afterMark(byte[] bytes, int from, int to) {
-    int at = ByteSearch.skipSpace(bytes, from, to);
-    return ByteSearch.hasByteOrderMark(bytes, at, to) ? at + 3 : at;
-}
+    private static int afterMark(byte[] bytes, int from, int to) {
+        int at = ByteSearch.skipSpace(bytes, from, to);
+        return ByteSearch.hasByteOrderMark(bytes, at, to) ? at + 3 : at;
+    }
 
-private int endOfRfc5424(byte[] bytes, int from, int to) {
+    private int endOfRfc5424(byte[] bytes, int from, int to) {
         int end = ByteSearch.indexOf(bytes, from, to, ' ');
         fromSyslog = isIsoTime(bytes, from, end);
         timeStart = from;

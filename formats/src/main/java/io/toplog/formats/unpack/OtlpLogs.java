@@ -148,11 +148,11 @@ final class OtlpLogs implements Batch {
                 }
                 case 3 -> readMember(SEVERITY_TEXT, Scalar.TEXT);
                 case 5 -> {
-// In either order of JSON, as in protobuf, the body comes before the attributes.
-int middle = members.length;
-readBody();
-members.swap(start, middle);
-}
+                    // In either order of JSON, as in protobuf, the body comes before the attributes.
+                    int middle = members.length;
+                    readBody();
+                    members.swap(start, middle);
+                }
                 case 6 -> readAttribute(root);
                 case 9 -> readMember(TRACE_ID, Scalar.ID);
                 case 10 -> readMember(SPAN_ID, Scalar.ID);

@@ -39,8 +39,10 @@ enum OtlpMessage {
     int numberOf(byte[] bytes, int from, int to) {
         for (int number = 1; number < names.length; number++) {
             if (ByteSearch.is(bytes, from, to, names[number]) && has(number)) {
-                return number; } }
-// What scopeLogs was called before OTLP 0.15. Its number has stayed.
-return this == RESOURCE_LOGS && ByteSearch.is(bytes, from, to, "instrumentationLibraryLogs") ? 2 : NONE;
+                return number;
+            }
+        }
+        // What scopeLogs was called before OTLP 0.15. Its number has stayed.
+        return this == RESOURCE_LOGS && ByteSearch.is(bytes, from, to, "instrumentationLibraryLogs") ? 2 : NONE;
     }
 }

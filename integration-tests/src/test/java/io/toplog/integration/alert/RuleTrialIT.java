@@ -32,7 +32,8 @@ final class RuleTrialIT {
     void aFileShowsWhatWouldHaveFired(boolean onCluster) throws IOException {
         Path log = Files.writeString(
                 folder.resolve("access.log"),
-                lines(1, 9, "192.0.2.9", 200) + lines(1, 10, "192.0.2.9", 200)
+                lines(1, 9, "192.0.2.9", 200)
+                        + lines(1, 10, "192.0.2.9", 200)
                         + lines(9, 0, "192.0.2.1", 401)
                         + lines(5, 0, "192.0.2.2", 401)
                         + lines(4, 0, "192.0.2.3", 401));

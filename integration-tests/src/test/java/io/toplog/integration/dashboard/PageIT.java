@@ -1,8 +1,8 @@
 package io.toplog.integration.dashboard;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.toplog.integration.harness.Slow;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;

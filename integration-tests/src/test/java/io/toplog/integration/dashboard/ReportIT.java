@@ -1,6 +1,5 @@
 package io.toplog.integration.dashboard;
 
-import io.toplog.integration.harness.Slow;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -10,6 +9,7 @@ import io.toplog.core.fixture.Programs;
 import io.toplog.core.fixture.SharedData;
 import io.toplog.core.result.ResultJson;
 import io.toplog.integration.harness.Names;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.sandbox.process.Child;
 import java.io.IOException;

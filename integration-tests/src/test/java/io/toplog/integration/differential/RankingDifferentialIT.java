@@ -1,6 +1,5 @@
 package io.toplog.integration.differential;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import io.toplog.integration.harness.Broker;
 import io.toplog.integration.harness.FlinkRun;
 import io.toplog.integration.harness.Names;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,5 @@
 package io.toplog.integration.elasticsearch;
 
-import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.elasticsearch.Attempt.bounded;
 import static io.toplog.integration.elasticsearch.Attempt.stream;
 import static io.toplog.integration.elasticsearch.Results.MINUTE;
@@ -17,6 +16,7 @@ import io.toplog.core.time.Interval;
 import io.toplog.history.store.Storage;
 import io.toplog.integration.harness.Nginx;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.sandbox.process.Child;
 import io.toplog.sandbox.server.JsonClient;

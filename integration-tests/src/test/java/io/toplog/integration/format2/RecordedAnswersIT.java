@@ -1,11 +1,11 @@
 package io.toplog.integration.format2;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.format2.Transcript.Exchange;
 import io.toplog.integration.harness.Fixtures;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.sandbox.server.JsonClient;
 import java.io.IOException;

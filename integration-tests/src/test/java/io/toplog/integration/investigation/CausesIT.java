@@ -1,10 +1,10 @@
 package io.toplog.integration.investigation;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.core.fixture.SharedData;
+import io.toplog.integration.harness.Slow;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

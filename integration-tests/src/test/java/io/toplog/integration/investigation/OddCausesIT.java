@@ -1,11 +1,11 @@
 package io.toplog.integration.investigation;
 
-import io.toplog.integration.harness.Slow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.toplog.integration.harness.Slow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

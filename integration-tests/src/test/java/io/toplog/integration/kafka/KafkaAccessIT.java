@@ -1,10 +1,10 @@
 package io.toplog.integration.kafka;
 
-import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.kafka.TopicRequests.requests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.toplog.integration.harness.Broker;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.integration.harness.Toplog.Outcome;
 import io.toplog.integration.harness.Toplog.Running;

@@ -1,20 +1,21 @@
 package io.toplog.integration.kafka;
 
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.toplog.integration.harness.Broker;
 import io.toplog.integration.harness.Freeze;
-import java.util.concurrent.CompletableFuture;
 import io.toplog.integration.harness.Recount;
-import io.toplog.sandbox.server.KafkaServer;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.toplog.integration.harness.Toplog;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.toplog.integration.harness.Slow;
+import io.toplog.integration.harness.Toplog;
+import io.toplog.sandbox.server.KafkaServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A start on a machine so busy that the broker takes long to answer. */
 @Slow
@@ -33,7 +34,8 @@ final class SlowBrokerIT {
                     aggregations: {top: {topk: {field: ip}}}
                     """.formatted(server.bootstrapServers(), topic));
             CompletableFuture<Void> frozen = new CompletableFuture<>();
-            CompletableFuture<Toplog.Outcome> check = frozen.thenApplyAsync(unused -> Toplog.inThisJvm("check", "--config", job));
+            CompletableFuture<Toplog.Outcome> check =
+                    frozen.thenApplyAsync(unused -> Toplog.inThisJvm("check", "--config", job));
 
             Freeze.during(server.process().process().toHandle(), () -> {
                 frozen.complete(null);

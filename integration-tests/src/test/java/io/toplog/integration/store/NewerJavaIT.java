@@ -1,27 +1,28 @@
 package io.toplog.integration.store;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.stream.Stream;
-import io.toplog.integration.harness.Toplog;
 import static io.toplog.integration.store.StoredJob.at;
 import static io.toplog.integration.store.StoredJob.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.integration.harness.Slow;
+import io.toplog.integration.harness.Toplog;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Java 25 beside the Java of the tests. It is looked for beside that one, or in {@code toplog.java25}. */
 @Slow
@@ -36,14 +37,26 @@ final class NewerJavaIT {
     @BeforeEach
     void findJava() throws IOException {
         try (Stream<Path> beside = Files.list(Path.of(OWN).getParent())) {
-            newer = System.getProperty("toplog.java25", beside.map(Path::toString).filter(home -> home.matches(".*\\D25(\\D[^/]*)?")).findAny().orElse(""));
+            newer = System.getProperty(
+                    "toplog.java25",
+                    beside.map(Path::toString)
+                            .filter(home -> home.matches(".*\\D25(\\D[^/]*)?"))
+                            .findAny()
+                            .orElse(""));
         }
         assumeTrue(!newer.isEmpty(), "there is no Java 25");
-        Files.write(folder.resolve("log"), IntStream.range(0, 30_000).mapToObj(n -> event(at("10:00").plusMillis(6L * n), "192.0.2." + n % 3, n)).toList());
+        Files.write(
+                folder.resolve("log"),
+                IntStream.range(0, 30_000)
+                        .mapToObj(n -> event(at("10:00").plusMillis(6L * n), "192.0.2." + n % 3, n))
+                        .toList());
     }
 
     private Path job(String name, String more) throws IOException {
-        return Files.writeString(folder.resolve(name + ".yaml"), "{name: site, sink: {directory: %s}, aggregations: {top: {topk: {field: ip}, aggs: {%s}}}}".formatted(name, more));
+        return Files.writeString(
+                folder.resolve(name + ".yaml"),
+                "{name: site, sink: {directory: %s}, aggregations: {top: {topk: {field: ip}, aggs: {%s}}}}"
+                        .formatted(name, more));
     }
 
     private static Toplog.Outcome on(String java, Object... arguments) {
@@ -51,7 +64,8 @@ final class NewerJavaIT {
     }
 
     private static JsonNode buckets(String java, Path job) {
-        Toplog.Outcome outcome = on(java, "query", "top", "--config", job, "--from", at("10:00"), "--to", at("10:03"), "--output=json");
+        Toplog.Outcome outcome =
+                on(java, "query", "top", "--config", job, "--from", at("10:00"), "--to", at("10:03"), "--output=json");
         assertThat(outcome.stderr()).isEmpty();
         return outcome.json().get(0).get("buckets");
     }
@@ -59,9 +73,13 @@ final class NewerJavaIT {
     private List<String> storedBytes(String name) throws IOException, SQLException {
         List<String> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder.resolve(name + "/site"));
-                Connection database = DriverManager.getConnection("jdbc:sqlite:" + files.filter(file -> file.toString().matches(".*\\.(db|sqlite)")).findAny().orElseThrow());
+                Connection database = DriverManager.getConnection("jdbc:sqlite:"
+                        + files.filter(file -> file.toString().matches(".*\\.(db|sqlite)"))
+                                .findAny()
+                                .orElseThrow());
                 Statement query = database.createStatement();
-                ResultSet found = query.executeQuery("SELECT hex(bytes) FROM results NATURAL JOIN entries ORDER BY list, size, start")) {
+                ResultSet found = query.executeQuery(
+                        "SELECT hex(bytes) FROM results NATURAL JOIN entries ORDER BY list, size, start")) {
             while (found.next()) {
                 rows.add(found.getString(1));
             }
@@ -72,7 +90,15 @@ final class NewerJavaIT {
     @Test
     void storesTheSameBytes() throws IOException, SQLException {
         on(OWN, "run", folder.resolve("log"), "--write", "-p", "1", "--config", job("old", "sizes: 'distinct(bytes)'"));
-        on(newer, "run", folder.resolve("log"), "--write", "-p", "1", "--config", job("new", "sizes: 'distinct(bytes)'"));
+        on(
+                newer,
+                "run",
+                folder.resolve("log"),
+                "--write",
+                "-p",
+                "1",
+                "--config",
+                job("new", "sizes: 'distinct(bytes)'"));
 
         assertThat(storedBytes("new")).isNotEmpty().isEqualTo(storedBytes("old"));
     }

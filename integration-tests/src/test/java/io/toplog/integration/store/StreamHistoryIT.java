@@ -1,6 +1,5 @@
 package io.toplog.integration.store;
 
-import io.toplog.integration.harness.Slow;
 import static io.toplog.integration.store.StoredJob.TOP;
 import static io.toplog.integration.store.StoredJob.at;
 import static io.toplog.integration.store.StoredJob.event;
@@ -14,6 +13,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.toplog.integration.harness.Broker;
 import io.toplog.integration.harness.SharedServers;
+import io.toplog.integration.harness.Slow;
 import io.toplog.integration.harness.Toplog;
 import io.toplog.job.embedded.StateFolder;
 import io.toplog.sandbox.server.Topics;

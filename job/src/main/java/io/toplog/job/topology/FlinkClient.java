@@ -16,13 +16,14 @@ public final class FlinkClient {
                 && !StreamExecutionEnvironment.areExplicitEnvironmentsAllowed();
     }
 
-/** An older one would fail on a missing class, or inside the cluster. */
-public static void requireRecentFlink() {
-    String version = EnvironmentInformation.getVersion();
-    if (version.matches("1\\.(\\d|1\\d)\\b.*")) {
-        RuntimeException bare = new InvalidProgramException("toplog: needs Flink 1.20 or later, and this is " + version);
-        bare.setStackTrace(new StackTraceElement[0]);
-        throw bare;
+    /** An older one would fail on a missing class, or inside the cluster. */
+    public static void requireRecentFlink() {
+        String version = EnvironmentInformation.getVersion();
+        if (version.matches("1\\.(\\d|1\\d)\\b.*")) {
+            RuntimeException bare =
+                    new InvalidProgramException("toplog: needs Flink 1.20 or later, and this is " + version);
+            bare.setStackTrace(new StackTraceElement[0]);
+            throw bare;
+        }
     }
-}
 }

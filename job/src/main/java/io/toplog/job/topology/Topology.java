@@ -23,11 +23,11 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.operators.ChainingStrategy;
-import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
 /** The stages, in order. State follows the operators' uids, so those never change. */
 public final class Topology {
@@ -57,8 +57,8 @@ public final class Topology {
                 .uid("combine");
 
         // Before Flink 2.0, an operator begins a chain of its own unless it is told otherwise.
-((PhysicalTransformation<?>) panes.getTransformation()).setChainingStrategy(ChainingStrategy.ALWAYS);
-selfFlushing(panes, plan);
+        ((PhysicalTransformation<?>) panes.getTransformation()).setChainingStrategy(ChainingStrategy.ALWAYS);
+        selfFlushing(panes, plan);
         return stage("count", plan, panes.keyBy(ShardKeys::of, Types.INT), new CountStage(plan))
                 .union(panes.getSideOutput(CombineStage.UNKEYED));
     }

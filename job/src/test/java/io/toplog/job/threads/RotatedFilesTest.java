@@ -170,17 +170,17 @@ final class RotatedFilesTest {
                 .containsExactly("A=15", "B=2");
     }
 
-@Test
-void leavesOutARotatedCopyOfTheBeginningOfAnotherFile() throws Exception {
-    write("a.log", lines("A", 9_000));
-    write("a.log.1", lines("A", 3));
-    write("a.log.2.gz", gzip(lines("A", 5_000)));
-    write("b.log", lines("B", 1));
-    write("b.log.1", lines("C", 7));
-    write("b.log.bak", lines("C", 4));
-    write("c.log", lines("B", 1));
+    @Test
+    void leavesOutARotatedCopyOfTheBeginningOfAnotherFile() throws Exception {
+        write("a.log", lines("A", 9_000));
+        write("a.log.1", lines("A", 3));
+        write("a.log.2.gz", gzip(lines("A", 5_000)));
+        write("b.log", lines("B", 1));
+        write("b.log.1", lines("C", 7));
+        write("b.log.bak", lines("C", 4));
+        write("c.log", lines("B", 1));
 
-    assertThat(count(named("a.log.2.gz", "a.log.1", "a.log", "b.log.bak", "b.log.1", "b.log", "c.log")))
-            .containsExactly("A=9000", "C=7", "B=2");
-}
+        assertThat(count(named("a.log.2.gz", "a.log.1", "a.log", "b.log.bak", "b.log.1", "b.log", "c.log")))
+                .containsExactly("A=9000", "C=7", "B=2");
+    }
 }

@@ -25,16 +25,18 @@ public record ClusterSpec(
         @Nullable Path lib) {
 
     /** The system properties {@code toplog.flink.lib} and {@code toplog.flink.version} move every such cluster onto a real distribution, or another release. */
-public static ClusterSpec of(int taskManagers, int slots) {
-String lib = System.getProperty("toplog.flink.lib");
-String version = System.getProperty("toplog.flink.version");
-ClusterSpec spec = new ClusterSpec(taskManagers, slots, 512, Tuning.QUICK_START, Map.of(), Map.of(), lib == null ? null : Path.of(lib));
-return version == null ? spec : spec.onFlink(version);
-}
+    public static ClusterSpec of(int taskManagers, int slots) {
+        String lib = System.getProperty("toplog.flink.lib");
+        String version = System.getProperty("toplog.flink.version");
+        ClusterSpec spec = new ClusterSpec(
+                taskManagers, slots, 512, Tuning.QUICK_START, Map.of(), Map.of(), lib == null ? null : Path.of(lib));
+        return version == null ? spec : spec.onFlink(version);
+    }
 
-public ClusterSpec onFlink(String version) {
-return new ClusterSpec(taskManagers, slots, heapMegabytes, tuning, settings, environment, Distribution.FLINK.folder(version));
-}
+    public ClusterSpec onFlink(String version) {
+        return new ClusterSpec(
+                taskManagers, slots, heapMegabytes, tuning, settings, environment, Distribution.FLINK.folder(version));
+    }
 
     public ClusterSpec withSetting(String key, String value) {
         return new ClusterSpec(

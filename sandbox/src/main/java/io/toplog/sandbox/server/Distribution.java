@@ -62,14 +62,15 @@ enum Distribution {
 
     /** The folder of jars, or the unpacked archive's top folder. Safe to call from several JVMs at once. */
     Path folder() {
-return folder(version(product));
-}
+        return folder(version(product));
+    }
 
-synchronized Path folder(String version) {
-String release = product + "-" + version;
-String dependencies = this.dependencies.replace(">" + version(product) + "<", ">" + version + "<")
-// Later releases of 1.20 did not publish it.
-.replaceAll("(flink-container</artifactId><version>1\\.20)\\.\\d+", "$1.0");
+    synchronized Path folder(String version) {
+        String release = product + "-" + version;
+        String dependencies = this.dependencies
+                .replace(">" + version(product) + "<", ">" + version + "<")
+                // Later releases of 1.20 did not publish it.
+                .replaceAll("(flink-container</artifactId><version>1\\.20)\\.\\d+", "$1.0");
         String fingerprint =
                 UUID.nameUUIDFromBytes(dependencies.getBytes(UTF_8)).toString().substring(0, 8);
         Path folder = cache().resolve(release + "-" + fingerprint);

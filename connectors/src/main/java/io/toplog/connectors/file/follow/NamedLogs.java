@@ -1,7 +1,7 @@
 package io.toplog.connectors.file.follow;
 
-import io.toplog.connectors.file.LogNames;
 import io.toplog.config.Job;
+import io.toplog.connectors.file.LogNames;
 import io.toplog.connectors.file.lines.InputText;
 import io.toplog.core.StopException;
 import java.io.IOException;
@@ -53,7 +53,9 @@ public final class NamedLogs {
     static List<String> present(List<String> patterns) {
         LogPaths paths = new LogPaths(patterns, NamedLogs::refuse);
         while (true) {
-            List<ListedFile> files = paths.list().values().stream().filter(entry -> entry.named() || !LogNames.isBackup(LogPaths.name(entry.path()))).sorted(Comparator.comparingLong(
+            List<ListedFile> files = paths.list().values().stream()
+                    .filter(entry -> entry.named() || !LogNames.isBackup(LogPaths.name(entry.path())))
+                    .sorted(Comparator.comparingLong(
                                     (LogPaths.Entry entry) -> entry.stamp().modifiedNanos())
                             .thenComparing(LogPaths.Entry::path))
                     .map(entry -> new ListedFile(entry, null, 0))

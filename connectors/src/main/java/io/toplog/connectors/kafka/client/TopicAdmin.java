@@ -1,7 +1,5 @@
 package io.toplog.connectors.kafka.client;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import io.toplog.config.Job;
 import io.toplog.config.settings.KafkaSettings;
 import java.time.Duration;
@@ -14,6 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -48,9 +48,9 @@ public final class TopicAdmin implements AutoCloseable {
 
     private static final int LONGEST_MILLIS = (int) Duration.ofMinutes(1).toMillis();
 
-final Admin admin;
-private int timeoutMillis = TIMEOUT_MILLIS;
-private final Runnable afterClose;
+    final Admin admin;
+    private int timeoutMillis = TIMEOUT_MILLIS;
+    private final Runnable afterClose;
     private final KafkaSettings settings;
     private final KafkaFailures failures;
 
@@ -62,12 +62,12 @@ private final Runnable afterClose;
     }
 
     /** For a start, which nothing tries again: a broker that keeps its connection open is slow, and is waited for. */
-public TopicAdmin patiently() {
-    timeoutMillis = LONGEST_MILLIS;
-    return this;
-}
+    public TopicAdmin patiently() {
+        timeoutMillis = LONGEST_MILLIS;
+        return this;
+    }
 
-/** Tells the names of the job's topics from others. */
+    /** Tells the names of the job's topics from others. */
     public static Predicate<String> wanted(KafkaSettings settings) {
         String pattern = settings.topicPattern();
         return pattern == null
@@ -173,34 +173,34 @@ public TopicAdmin patiently() {
     }
 
     private <T> T answer(KafkaFuture<T> future) {
-    double closed = metric("connection-close-total");
-    while (!isDoneInTime(future)) {
-        if (metric("connection-count") == 0 || metric("connection-close-total") > closed) {
-            throw new org.apache.kafka.common.errors.TimeoutException();
+        double closed = metric("connection-close-total");
+        while (!isDoneInTime(future)) {
+            if (metric("connection-count") == 0 || metric("connection-close-total") > closed) {
+                throw new org.apache.kafka.common.errors.TimeoutException();
+            }
         }
+        return await(future);
     }
-    return await(future);
-}
 
-private static boolean isDoneInTime(KafkaFuture<?> future) {
-    try {
-        future.get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
-    } catch (InterruptedException interrupted) {
-        throw new InterruptException(interrupted);
-    } catch (ExecutionException | TimeoutException toldByTheFuture) {
-        return future.isDone();
+    private static boolean isDoneInTime(KafkaFuture<?> future) {
+        try {
+            future.get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException interrupted) {
+            throw new InterruptException(interrupted);
+        } catch (ExecutionException | TimeoutException toldByTheFuture) {
+            return future.isDone();
+        }
+        return true;
     }
-    return true;
-}
 
-private double metric(String name) {
-    return admin.metrics().entrySet().stream()
-            .filter(metric -> metric.getKey().name().equals(name))
-            .mapToDouble(metric -> ((Number) metric.getValue().metricValue()).doubleValue())
-            .sum();
-}
+    private double metric(String name) {
+        return admin.metrics().entrySet().stream()
+                .filter(metric -> metric.getKey().name().equals(name))
+                .mapToDouble(metric -> ((Number) metric.getValue().metricValue()).doubleValue())
+                .sum();
+    }
 
-/** Ends the calls that are under way. */
+    /** Ends the calls that are under way. */
     @Override
     public void close() {
         try {

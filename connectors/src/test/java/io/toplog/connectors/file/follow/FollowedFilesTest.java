@@ -1,11 +1,11 @@
 package io.toplog.connectors.file.follow;
 
-import io.toplog.connectors.file.LogNames;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.toplog.connectors.file.LogNames;
 import io.toplog.core.event.Origin;
 import java.io.IOException;
 import java.nio.file.Files;

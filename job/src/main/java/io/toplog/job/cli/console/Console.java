@@ -31,7 +31,8 @@ public final class Console {
     }
 
     /** Always UTF-8: under the C locale the JVM's own streams would turn keys into question marks. */
-    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17, 21 and 25, the versions we run on.
+    @SuppressWarnings(
+            "SystemConsoleNull") // It is null without a terminal on Java 17, 21 and 25, the versions we run on.
     public static Console ofProcess() {
         return new Console(
                 System.getenv(),

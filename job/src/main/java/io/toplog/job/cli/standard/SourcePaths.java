@@ -1,8 +1,8 @@
 package io.toplog.job.cli.standard;
 
 import java.nio.file.FileSystems;
-import java.nio.file.PathMatcher;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,9 @@ final class SourcePaths {
             String stem = ROTATED.matcher(file.getFileName().toString()).replaceFirst("$1");
             Matcher dated = DATED.matcher(stem);
             Path folder = Objects.requireNonNull(file.getParent());
-            return dated.matches() ? new Log(folder, dated.group(1), dated.group(2).replaceAll("\\d", "0"), dated.group(3)) : new Log(folder, stem, "", "");
+            return dated.matches()
+                    ? new Log(folder, dated.group(1), dated.group(2).replaceAll("\\d", "0"), dated.group(3))
+                    : new Log(folder, stem, "", "");
         }
     }
 
@@ -61,12 +63,12 @@ final class SourcePaths {
         String start = literal(log.folder).replaceFirst("/?\\z", "/") + escaped(log.before);
         if (!log.after.isEmpty()) {
             String digits = log.date.replaceAll("\\d", "[0-9]");
-return Stream.of("*", "[0-9]*", digits)
-        .map(date -> date + log.after + "*")
-        .filter(end -> matchesNone(escaped(log.before) + end, others))
-        .findFirst()
-        .map(end -> List.of(start + end));
-}
+            return Stream.of("*", "[0-9]*", digits)
+                    .map(date -> date + log.after + "*")
+                    .filter(end -> matchesNone(escaped(log.before) + end, others))
+                    .findFirst()
+                    .map(end -> List.of(start + end));
+        }
         if (others.isEmpty()) {
             return Optional.of(List.of(start + "*"));
         }
@@ -76,16 +78,17 @@ return Stream.of("*", "[0-9]*", digits)
                 .map(end -> end.endsWith("*") ? end : end + "*")
                 .toList();
         return Optional.of(Stream.concat(
-                        Stream.of(literal(log.folder.resolve(log.before))),
-                        rotated.stream().sorted().map(end -> start + end))
-                .distinct().toList())
-    .filter(all -> rotated.stream().allMatch(end -> matchesNone(escaped(log.before) + end, others)));
-}
+                                Stream.of(literal(log.folder.resolve(log.before))),
+                                rotated.stream().sorted().map(end -> start + end))
+                        .distinct()
+                        .toList())
+                .filter(all -> rotated.stream().allMatch(end -> matchesNone(escaped(log.before) + end, others)));
+    }
 
-private static boolean matchesNone(String glob, List<String> names) {
-    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
-    return names.stream().map(Path::of).noneMatch(matcher::matches);
-}
+    private static boolean matchesNone(String glob, List<String> names) {
+        PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
+        return names.stream().map(Path::of).noneMatch(matcher::matches);
+    }
 
     private static List<String> literally(List<Path> files) {
         return files.stream().map(SourcePaths::literal).toList();
