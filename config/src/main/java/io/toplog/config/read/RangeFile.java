@@ -26,7 +26,7 @@ final class RangeFile {
     /** A file without any range is refused, as a failed download must not end what it protects. */
     static AddressRanges read(Path file, Node settings) {
         Node place = settings.get("file");
-        String text = JobFile.text(file, MOST_MEBIBYTES, place::error);
+        String text = JobFile.text(file, MOST_MEBIBYTES, place::error).replace("\uFEFF", "");
         boolean json = text.stripLeading().startsWith("{");
         List<Cidr> ranges = json ? ofJson(text, settings) : ofLines(text, place);
         if (settings.has("service") && (!json || ranges.isEmpty())) {
@@ -64,9 +64,9 @@ final class RangeFile {
         } catch (IOException e) {
             throw place.error("the file is JSON that is damaged or cut short");
         }
-        if (!documents.stream().allMatch(JsonNode::isObject)) {
-            throw place.error("the file has other text behind its JSON");
-        }
+        if (documents.size() > 1 && !documents.stream().allMatch(part -> PREFIX_NAMES.stream().anyMatch(name -> part.findValue(name) != null))) {
+throw place.error("the file has several parts, and one of them has no range");
+}
         return documents.stream()
                 .flatMap(JsonNode::valueStream)
                 .flatMap(JsonNode::valueStream)

@@ -50,7 +50,7 @@ class NamedRangesTest {
     @ValueSource(
             strings = {
                 "192.0.2.0/24\n2001:db8::/32",
-                "\uFEFF# ours\r\n\r\n 192.0.2.0/24  # the office\r\n2001:DB8::/32\r\n192.0.2.7\r\n",
+                "\uFEFF# ours\r\n\r\n 192.0.2.0/24  # the office\r\n\uFEFF2001:DB8::/32\r\n192.0.2.7\r\n",
                 "\"192.0.2.0/24\", 2001:db8::/32;",
                 "{\"prefixes\":[{\"ipv6Prefix\":\"2001:db8::/32\"}]}\n{\"prefixes\":[{\"ipv4Prefix\":\"192.0.2.0/24\"}]}\n",
                 "{\"creationTime\":\"2026-01-15T00:00:00\",\"prefixes\":[{\"ipv6Prefix\":\"2001:db8::/32\"},{\"ipv4Prefix\":\"192.0.2.0/24\"}]}",
@@ -76,7 +76,7 @@ class NamedRangesTest {
         {"prefixes":[{"ipv4P | cut short
         192.0.2.0 255.255.255.0 | a netmask
         {"prefixes":[{"ipv4Prefix":"192.0.2.0/24"}]} <html> | damaged
-        {"prefixes":[{"ipv4Prefix":"192.0.2.0/24"}]} 502 | other text
+        {"prefixes":[{"ipv4Prefix":"192.0.2.0/24"}]} {"error":"rate limited"} | several parts
         """)
     void aFailedDownloadIsRefused(String text, String cause) {
         assertThatThrownBy(() -> job(text, "")).hasMessageContaining(cause);
