@@ -77,6 +77,12 @@ class MisreadsTest {
             syslog_host program => H nginx[7]: A R => web1|nginx
             host        => sHoP.eXample.com A R¶shop.example.com B R¶{"host":"SHOP.example.com"} => shop.example.com ; shop.example.com ; shop.example.com
             ip bytes    => H nginx: message repeated 3 times: [ A R] => A|5 ; A|5 ; A|5
+            ip          => {"ident":"nginx","message":"message repeated 2 times: [ A - - [T] \\"GET /\\" 200 5]"} => A ; A
+            site        => {"site":"s","message":"H nginx: message repeated 2 times: [ A - - [T] \\"GET /\\" 200 5]"} => s ; s
+            site status => {"site":"s","message":"H nginx: message repeated 2 times: [ A - - [T] \\"GET /\\" 200 5]"} => s|200 ; s|200
+            site        => {"site":"s","message":"message repeated 2 times: [ Failed password]"} => s ; s
+            site        => {"site":"s","ip":"A","message":"message repeated 9 times: [ a=1 b=2]"} => s
+            ip a        => {"ip":"A","message":"message repeated 9 times: [ a=1 b=2]"} => A|1
             ip          => H nginx: A R¶H last message repeated 2 times¶H nginx: B R => A ; A ; A ; B
             ip          => H nginx: A R¶Jan 15 10:00:10 web2 last message repeated 2 times => A ; ambiguous
             ip          => H nginx: message repeated 99999999 times: [ A R] => too_large

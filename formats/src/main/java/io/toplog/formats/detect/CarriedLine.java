@@ -107,6 +107,10 @@ final class CarriedLine {
             Rejection problem = scanner.scan(line);
             boolean own = hasGuardedValue();
             boolean ofRequest = ip.count() == 0 && linesIp.count() > 0;
+// A record with a client of its own is one request, whatever a stranger has put into its message.
+if (!own && ip.count() == 0 && !inner.remarks().repeatsPrevious) {
+outer.remarks().times = inner.remarks().times;
+}
             if (problem == null || problem.isDamage()) {
                 if (ofRequest || lacksAnyField()) {
                     take(bytes, to, own, ofRequest);
@@ -142,7 +146,7 @@ final class CarriedLine {
 
     private void take(byte[] bytes, int to, boolean keepsTime, boolean ofRequest) {
         if (!keepsTime) {
-            outer.remarks().times = inner.remarks().repeatsPrevious ? 1 : inner.remarks().times;
+            
             outer.remarks().glued = inner.remarks().glued;
         }
         if (outer.isOpen()) {

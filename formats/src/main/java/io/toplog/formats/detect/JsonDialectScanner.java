@@ -1,5 +1,6 @@
 package io.toplog.formats.detect;
 
+import io.toplog.formats.text.LinePrefix;
 import io.toplog.config.settings.TimeSettings;
 import io.toplog.formats.field.Converter;
 import io.toplog.formats.field.FieldValues;
@@ -45,15 +46,21 @@ final class JsonDialectScanner implements RecordScanner {
     /** The client, where it is read only to tell whether the record is a request's or a shipper's. */
     private final FieldValues unaskedIp;
 
-    private final Converter converter = new Converter();
+    /** For a job that reads no field of a request, and would not see that a shipper's record stands for several. */
+private final @Nullable JsonDialectScanner ofRepeated;
+
+private final Converter converter = new Converter();
 
     /** Carried lines are read by what {@code lineScanners} makes; without it they are text like any other. */
     JsonDialectScanner(WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners) {
-        boolean needsIp = lineScanners != null
-                && !asked.get("ip").isWanted()
-                && CarriedLine.OF_REQUEST.stream()
-                        .anyMatch(name -> asked.get(name).isWanted());
-        fields = needsIp ? asked.with("ip") : asked;
+this(asked, lineScanners, CarriedLine.OF_REQUEST.stream().anyMatch(name -> asked.get(name).isWanted()));
+}
+
+private JsonDialectScanner(WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners, boolean looksForClient) {
+boolean lacksIp = lineScanners != null && !asked.get("ip").isWanted();
+boolean needsIp = lacksIp && looksForClient;
+ofRepeated = lacksIp && !looksForClient ? new JsonDialectScanner(asked, lineScanners, true) : null;
+fields = needsIp ? asked.with("ip") : asked;
         unaskedIp = needsIp ? fields.get("ip") : FieldValues.UNWANTED;
         json = new JsonScanner(fields);
         Map<String, List<DialectPath>> rules = new LinkedHashMap<>();
@@ -85,7 +92,10 @@ final class JsonDialectScanner implements RecordScanner {
     @Override
     @SuppressWarnings("ReferenceEquality") // each field is one object
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
-        if (unaskedIp.isWanted()) {
+        if (ofRepeated != null && LinePrefix.mayRepeat(bytes, from, to)) {
+return ofRepeated.scan(bytes, from, to);
+}
+if (unaskedIp.isWanted()) {
             unaskedIp.startRecord();
         }
         Rejection problem = json.scan(bytes, from, to);

@@ -61,10 +61,22 @@ public final class LinePrefix {
             }
             at = next;
         }
-        return timeEnd > timeStart ? afterRepetition(bytes, at, to) : at;
+        // A shipper may have taken the header off.
+return timeEnd > timeStart || (at == from && peek(bytes, at, to) == 'm') ? afterRepetition(bytes, at, to) : at;
     }
 
-    /** Where it ends. */
+    /** Whether a text has the words with which rsyslog repeats a line. */
+public static boolean mayRepeat(byte[] bytes, int from, int to) {
+    int before = " times: ".length();
+    for (int at = ByteSearch.indexOfDistant(bytes, from, to, '['); at < to; at = ByteSearch.indexOfDistant(bytes, at + 1, to, '[')) {
+        if (at - before >= from && ByteSearch.startsWith(bytes, at - before, to, " times: ")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Where it ends. */
     public int limit() {
         return limit;
     }
@@ -109,7 +121,7 @@ public final class LinePrefix {
         remarks.syslogTimeStart = timeStart;
         int last = endsInTime ? nextWord(bytes, from, to) : from;
         boolean ofPrevious = ByteSearch.startsWith(bytes, last, to, "last " + REPEATED);
-        if (!ofPrevious && !(fromSyslog && ByteSearch.startsWith(bytes, from, to, REPEATED))) {
+        if (!ofPrevious && !((fromSyslog || timeEnd == timeStart) && ByteSearch.startsWith(bytes, from, to, REPEATED))) {
             return from;
         }
         int digits = (ofPrevious ? last + "last ".length() : from) + REPEATED.length();

@@ -70,7 +70,8 @@ final class NewerJavaIT {
         return outcome.json().get(0).get("buckets");
     }
 
-    private List<String> storedBytes(String name) throws IOException, SQLException {
+    /** Without the time of the run, which each result begins with, and the checksum that covers it. */
+private List<String> storedBytes(String name) throws IOException, SQLException {
         List<String> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder.resolve(name + "/site"));
                 Connection database = DriverManager.getConnection("jdbc:sqlite:"
@@ -79,7 +80,7 @@ final class NewerJavaIT {
                                 .orElseThrow());
                 Statement query = database.createStatement();
                 ResultSet found = query.executeQuery(
-                        "SELECT hex(bytes) FROM results NATURAL JOIN entries ORDER BY list, size, start")) {
+                        "SELECT hex(substr(bytes, 8, length(bytes) - 11)) FROM results NATURAL JOIN entries ORDER BY list, size, start")) {
             while (found.next()) {
                 rows.add(found.getString(1));
             }
@@ -89,16 +90,13 @@ final class NewerJavaIT {
 
     @Test
     void storesTheSameBytes() throws IOException, SQLException {
-        on(OWN, "run", folder.resolve("log"), "--write", "-p", "1", "--config", job("old", "sizes: 'distinct(bytes)'"));
+        on(OWN, "run", folder.resolve("log"), "--write", "--parallelism=1", "--config", job("old", "sizes: 'distinct(bytes)'"));
         on(
                 newer,
                 "run",
                 folder.resolve("log"),
                 "--write",
-                "-p",
-                "1",
-                "--config",
-                job("new", "sizes: 'distinct(bytes)'"));
+                "--parallelism=1", "--config", job("new", "sizes: 'distinct(bytes)'"));
 
         assertThat(storedBytes("new")).isNotEmpty().isEqualTo(storedBytes("old"));
     }
@@ -110,7 +108,7 @@ final class NewerJavaIT {
 
         for (String java : List.of(OWN, newer)) {
             assertThat(buckets(java, job)).hasSize(3).allSatisfy(bucket -> {
-                assertThat(bucket.get("count").asLong()).isEqualTo(10_000);
+                assertThat(bucket.get("doc_count").asLong()).isEqualTo(10_000);
                 assertThat(bucket.findValue("sizes").get("value").asLong()).isBetween(9_500L, 10_500L);
                 assertThat(bucket.findValue("slow").findValue("99.0").asLong()).isBetween(29_650L, 29_750L);
             });
