@@ -42,18 +42,47 @@ final class RotatedLog {
     /** A file as the folder lists it. While this stays the same, so does its head. */
     private record Listed(Path path, Object key, long size, FileTime modified) {}
 
-    private record Version(Listed listed, FileRange file, String head) {
-        boolean isPlain() {
-            return file.medium() == FileRange.Medium.PLAIN;
-        }
-    }
+    private static final class Version {
+final Listed listed;
+final FileRange file;
+final String head;
+private long length = -1;
 
-    /** An archive or a copy may still be being written, so the larger plain file comes first. */
-    private static final Comparator<Version> FULLEST_FIRST = Comparator.comparingInt((Version one) -> one.head.length())
-            .thenComparing(Version::isPlain)
-            .thenComparingLong(one -> one.listed.size)
-            .reversed()
-            .thenComparing(one -> one.listed.path);
+Version(Listed listed, FileRange file, String head) {
+this.listed = listed; this.file = file; this.head = head;
+}
+
+boolean isPlain() {
+return file.medium() == FileRange.Medium.PLAIN;
+}
+
+/** Of its text. An archive is unpacked for it, unless it is just being made. */
+long length() {
+if (isPlain() || hasPlainTwin(listed.path)) {
+return isPlain() ? listed.size : 0;
+}
+if (length < 0) {
+length = 0;
+try (InputStream text = FileRecords.text(file.path())) {
+byte[] some = new byte[HEAD_BYTES];
+for (int count; (count = text.read(some)) >= 0; ) {
+length += count;
+}
+} catch (IOException | StopException cutShort) {
+// It has as much as could be read.
+}
+}
+return length;
+}
+}
+
+/** Of files that begin alike, the longest comes first, and of equals a plain one. */
+private static final Comparator<Version> FULLEST_FIRST = Comparator.comparingInt((Version one) -> one.head.length())
+.thenComparing(one -> one.head)
+.thenComparingLong(Version::length)
+.thenComparing(Version::isPlain)
+.reversed()
+.thenComparing(one -> one.listed.path);
 
     private final Path base;
     private final Set<Path> named;
@@ -74,7 +103,7 @@ final class RotatedLog {
         List<Version> all = look();
         present = all.stream().filter(one -> named.contains(one.listed.path)).toList();
         unwanted = all.stream()
-                .map(Version::head)
+                .map(one -> one.head)
                 .filter(head -> !head.isEmpty() && present.stream().noneMatch(one -> one.head.startsWith(head)))
                 .toList();
     }
@@ -113,7 +142,7 @@ final class RotatedLog {
             }
         }
         present = found;
-        return found.stream().map(Version::file).toList();
+        return found.stream().map(one -> one.file).toList();
     }
 
     private boolean belongs(Version version) {
