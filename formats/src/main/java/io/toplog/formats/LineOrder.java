@@ -1,5 +1,7 @@
 package io.toplog.formats;
 
+import io.toplog.formats.field.Remarks;
+import java.nio.ByteBuffer;
 import io.toplog.core.event.EventBatch;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.HeaderReplay;
@@ -30,7 +32,8 @@ final class LineOrder {
     private long placedUntil;
 
     private byte[] previous = {};
-    private int previousTimeEnd;
+    private int previousTimeStart;
+private int previousTimeEnd;
     private int previousLength;
     private byte[] repetition = {};
 
@@ -79,22 +82,24 @@ final class LineOrder {
     }
 
     /** Keeps a line that has a syslog header. */
-    void remember(byte[] bytes, int from, int timeEnd, int to) {
-        if (previous.length < to - from) {
+    void remember(byte[] bytes, int from, Remarks remarks, int to) { if (previous.length < to - from) {
             previous = new byte[2 * (to - from)];
         }
         System.arraycopy(bytes, from, previous, 0, to - from);
-        previousTimeEnd = timeEnd - from;
+        previousTimeStart = remarks.syslogTimeStart - from;
+previousTimeEnd = remarks.syslogTimeEnd - from;
         previousLength = to - from;
     }
 
     /** Makes the line that is said to have come again, with this one's time. Returns its length, or 0 if it is not known. */
-    int repeat(byte[] bytes, int from, int timeEnd, int to, Supplier<EventReader> spare) {
+    int repeat(byte[] bytes, Remarks remarks, int to, Supplier<EventReader> spare) {
+int timeStart = remarks.syslogTimeStart;
+int timeEnd = remarks.syslogTimeEnd;
         if (previousLength == 0 && text != null && start > 0) {
             EventReader reader = spare.get();
             reread(Math.max(0, start - FIRST_LOOK_BACK), reader, (line, isTimed) -> {
                 if (reader.remarks().syslogTimeEnd > 0 && !reader.remarks().repeatsPrevious) {
-                    remember(line, 0, reader.remarks().syslogTimeEnd, RecordSplitter.endOfText(line, 0, line.length));
+                    remember(line, 0, reader.remarks(), RecordSplitter.endOfText(line, 0, line.length));
                 }
                 return true;
             });
@@ -105,9 +110,16 @@ final class LineOrder {
                 || !Arrays.equals(bytes, timeEnd, timeEnd + host, previous, previousTimeEnd, previousTimeEnd + host)) {
             return 0;
         }
-        repetition = Arrays.copyOfRange(bytes, from, timeEnd + previousLength - previousTimeEnd);
-        System.arraycopy(previous, previousTimeEnd, repetition, timeEnd - from, previousLength - previousTimeEnd);
-        return repetition.length;
+        // The header of RFC 5424 has no place for a time with spaces.
+if (ByteSearch.indexOf(bytes, timeStart, timeEnd, ' ') < timeEnd && previousTimeStart > 2 && ByteSearch.is(previous, previousTimeStart - 3, previousTimeStart, ">1 ")) {
+return 0;
+}
+repetition = ByteBuffer.allocate(previousLength - (previousTimeEnd - previousTimeStart) + timeEnd - timeStart)
+.put(previous, 0, previousTimeStart)
+.put(bytes, timeStart, timeEnd - timeStart)
+.put(previous, previousTimeEnd, previousLength - previousTimeEnd)
+.array();
+return repetition.length;
     }
 
     byte[] repetition() {

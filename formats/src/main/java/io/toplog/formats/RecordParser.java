@@ -344,7 +344,7 @@ public final class RecordParser {
     private boolean findPrevious(Unpacked record, Remarks remarks) {
         int length = remarks.syslogTimeEnd == 0
                 ? 0
-                : order.repeat(record.bytes, record.from, remarks.syslogTimeEnd, record.to, spareReader);
+                : order.repeat(record.bytes, remarks, record.to, spareReader);
         if (length > 0) {
             record.set(order.repetition(), 0, length);
         }
@@ -353,7 +353,7 @@ public final class RecordParser {
 
     private void conclude(@Nullable Rejection ofReading, byte[] bytes, int from, int to, EventBatch batch) {
         if (reader.remarks().syslogTimeEnd > 0) {
-            order.remember(bytes, from, reader.remarks().syslogTimeEnd, to);
+            order.remember(bytes, from, reader.remarks(), to);
         }
         Rejection problem = ofReading;
         long time = EventBatch.NO_TIME;

@@ -59,6 +59,9 @@ class MisreadsTest {
             {} => k => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"attributes":[{"key":"k","value":{"stringValue":"a"}}],"body":{"kvlistValue":{"values":[{"key":"k","value":{"stringValue":"b"}}]}}}]}]}]} => b
             {} => ip => <38>1 2026-01-15T10:00:10Z h nginx 12 - - \uFEFFA R => A
             {} => ip => <38>1 2026-01-15T10:00:10Z h app 12 - [a b="c"] \uFEFF{"ip":"A"} => A
+            {} => ip => {"message":"[{\\"ip\\":\\"A\\"},{\\"ip\\":\\"B\\"}]"} => missing_records
+            {} => ip => {"log":"H app: [ {\\"ip\\":\\"A\\"} ]"} => missing_records
+            {} => ip n => {"ip":"C","message":"[{\\"ip\\":\\"A\\"}]"} => C|~
             {records: items} => ip => {"ip":"A"} => missing_records
             {} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"A - - [T] \\"GET /\\" 200 5"}},{"body":{"stringValue":"B - - [T] \\"GET /\\" 200 5"}}]}]}]} => A ; B
             {envelope: resourceLogs.scopeLogs.logRecords.body.stringValue} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"ip=A a=1"}},{"body":{"stringValue":"ip=B a=1"}},{"body":{"stringValue":"ip=C a=1"}}]}]}]} => A ; B ; C
@@ -83,6 +86,9 @@ class MisreadsTest {
             site        => {"site":"s","message":"message repeated 2 times: [ Failed password]"} => s ; s
             site        => {"site":"s","ip":"A","message":"message repeated 9 times: [ a=1 b=2]"} => s
             ip a        => {"ip":"A","message":"message repeated 9 times: [ a=1 b=2]"} => A|1
+            ip          => <38>1 2026-01-15T10:00:07Z h nginx 5 - - A R¶2026-01-15T10:00:09+00:00 h last message repeated 2 times => A ; A ; A
+            ip          => H nginx: A R¶<38>1 2026-01-15T10:00:11Z web1 - - - - last message repeated 2 times => A ; A ; A
+            ip          => <38>1 2026-01-15T10:00:07Z web1 nginx 5 - - A R¶H last message repeated 2 times => A ; ambiguous
             ip          => H nginx: A R¶H last message repeated 2 times¶H nginx: B R => A ; A ; A ; B
             ip          => H nginx: A R¶Jan 15 10:00:10 web2 last message repeated 2 times => A ; ambiguous
             ip          => H nginx: message repeated 99999999 times: [ A R] => too_large

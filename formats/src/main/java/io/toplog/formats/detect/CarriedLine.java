@@ -117,7 +117,7 @@ outer.remarks().times = inner.remarks().times;
                 }
                 return null;
             }
-            if ((problem == Rejection.AMBIGUOUS || problem == Rejection.MISSING_RECORDS) && !own && lacksAnyField()) {
+            if ((problem == Rejection.AMBIGUOUS || (problem == Rejection.MISSING_RECORDS && ip.count() == 0)) && !own && lacksAnyField()) {
                 outer.misfit().enter(line.bytes(), line.start(0), line.end(0));
                 outer.misfit().note(inner.misfit().at(), inner.misfit().cause());
                 return problem;

@@ -252,14 +252,14 @@ public static boolean mayRepeat(byte[] bytes, int from, int to) {
                 && !ByteSearch.is(bytes, from, to, "unix:");
     }
 
-    /** The time, four more words, and a dash or bracketed elements. */
     /** RFC 5424 asks for a byte-order mark before a message in UTF-8. */
     private static int afterMark(byte[] bytes, int from, int to) {
         int at = ByteSearch.skipSpace(bytes, from, to);
         return ByteSearch.hasByteOrderMark(bytes, at, to) ? at + 3 : at;
     }
 
-    private int endOfRfc5424(byte[] bytes, int from, int to) {
+    /** The time, four more words, and a dash or bracketed elements. */
+private int endOfRfc5424(byte[] bytes, int from, int to) {
         int end = ByteSearch.indexOf(bytes, from, to, ' ');
         fromSyslog = isIsoTime(bytes, from, end);
         timeStart = from;
