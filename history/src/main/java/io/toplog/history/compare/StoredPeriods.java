@@ -28,10 +28,10 @@ public final class StoredPeriods {
             ListSpec list, WholeWindows now, EarlierTime baseline, PeriodReader later, PeriodReader earlier)
             throws InterruptedException {
         Interval time = baseline.of(now.sum().time());
-        long shift = now.sum().time().start() - time.start();
+        TimePairs pairs = baseline.pairs(now.sum().time());
         WholeWindows before = earlier.read(list, time, Spans.of(Interval.ALWAYS));
-        Spans both = now.counted().within(before.counted().movedBy(shift));
-        Spans windows = now.windows().within(before.windows().movedBy(shift));
+        Spans both = pairs.shared(now.counted(), before.counted());
+        Spans windows = pairs.shared(now.windows(), before.windows());
         // Without any time in common, only their rates can be compared.
         return new Comparison(
                 list.name(),
@@ -45,9 +45,9 @@ public final class StoredPeriods {
                         before,
                         both.hasAny()
                                         && before.windows()
-                                                .minus(windows.movedBy(-shift))
+                                                .minus(pairs.partnersOf(windows))
                                                 .hasAny()
-                                ? earlier.read(list, time, windows.movedBy(-shift))
+                                ? earlier.read(list, time, pairs.partnersOf(windows))
                                 : before));
     }
 

@@ -1,5 +1,6 @@
 package io.toplog.history.explore;
 
+import io.toplog.history.compare.TimePairs;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.count.Counter;
@@ -28,7 +29,8 @@ final class TwoPeriods {
     final Interval before;
 
     final Scan scan;
-    private Spans comparedNow;
+    private final TimePairs pairs;
+private Spans comparedNow;
     private Spans comparedBefore;
     private boolean narrowed;
 
@@ -37,6 +39,7 @@ final class TwoPeriods {
         this.scan = scan;
         this.now = now;
         before = earlier.of(now);
+pairs = earlier.pairs(now);
         comparedNow = Spans.of(now);
         comparedBefore = Spans.of(before);
     }
@@ -78,10 +81,10 @@ final class TwoPeriods {
         }
         narrowed = true;
         EventSource source = scan.source();
-        long shift = now.start() - before.start();
-        Spans common = source.comparable(now).within(source.comparable(before).movedBy(shift));
+        
+        Spans common = pairs.shared(source.comparable(now), source.comparable(before));
         comparedNow = common.hasAny() ? common : source.comparable(now);
-        comparedBefore = common.hasAny() ? common.movedBy(-shift) : source.comparable(before);
+        comparedBefore = common.hasAny() ? pairs.partnersOf(common) : source.comparable(before);
         Spans others = Spans.of(Stream.of(now, before)).minus(comparedNow).minus(comparedBefore);
         return source.covered().plus(source.expired()).within(others).hasAny()
                 && (comparedNow.hasAny() || comparedBefore.hasAny());

@@ -1,5 +1,10 @@
 package io.toplog.history.compare;
 
+import java.time.ZoneId;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.time.LocalDate;
+import java.time.Instant;
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -147,4 +152,22 @@ class ComparisonTest {
         assertThat(truth)
                 .isBetween(bounds.min().doubleValue() - 1e-6, bounds.max().doubleValue() + 1e-6);
     }
+
+@ParameterizedTest
+@CsvSource({
+    "2026-10-26, 2026-10-25T22:00:00Z", "2026-10-25, 2026-10-24T21:00:00Z", "2026-03-30, 2026-03-29T21:00:00Z", "2026-03-29, 2026-03-28T22:00:00Z"
+})
+void aDayIsPairedWithTheOneBeforeByTheClockWhenThatChanges(LocalDate day, Instant elevenBefore) {
+    ZoneId zone = ZoneId.of("Europe/Berlin");
+    long end = day.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli();
+    Interval range = new Interval(day.atStartOfDay(zone).toInstant().toEpochMilli(), end);
+    EarlierTime earlier = EarlierTime.parse("1d", range, zone);
+    TimePairs pairs = earlier.pairs(range);
+
+    Spans shared = pairs.shared(Spans.of(range), Spans.of(earlier.of(range)));
+
+    assertThat(shared.length()).isEqualTo(pairs.partnersOf(shared).length()).isEqualTo((day.getMonthValue() == 3 ? 23 : 24) * 3_600_000L);
+    assertThat(pairs.partnersOf(Spans.of(new Interval(end - 3_600_000, end))).parts())
+            .containsExactly(new Interval(elevenBefore.toEpochMilli(), elevenBefore.toEpochMilli() + 3_600_000));
+}
 }

@@ -1,5 +1,6 @@
 package io.toplog.job.cli.run;
 
+import io.toplog.history.compare.TimePairs;
 import io.toplog.config.Job;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
@@ -72,20 +73,20 @@ final class ComparingRun {
         List<ListSpec> lists = job.lists().stream().filter(Comparison::suits).toList();
         Job counted = job.withLists(lists.stream().map(ComparingRun::keysAlone).toList());
         Interval earlier = baseline.of(range);
-        long shift = range.start() - earlier.start();
+        TimePairs pairs = baseline.pairs(range);
         Counted now = count(counted, range, console);
         // Further readings meet the same bad records.
         Console silent = new Console(console.environment(), console.out(), new PrintWriter(Writer.nullWriter()), false);
         Spans timeNow = now.covered().within(range);
         Spans timeBefore = now.covered().within(earlier);
-        Spans matching = timeNow.within(timeBefore.movedBy(shift));
-        boolean matches = matching.parts().size() == 1;
+        Spans matching = pairs.shared(timeNow, timeBefore);
+        boolean matches = matching.parts().size() == 1 && pairs.partnersOf(matching).parts().size() == 1;
         if (matches) {
             if (!matching.equals(timeNow)) {
                 now = count(counted, matching.hull(), silent);
             }
             timeNow = matching;
-            timeBefore = matching.movedBy(-shift);
+            timeBefore = pairs.partnersOf(matching);
         }
         Counted before = count(counted, matches ? timeBefore.hull() : earlier, silent);
         console.out().print(ComparisonText.header(printer.format()));
