@@ -33,6 +33,7 @@ final class JsonBatch implements Batch {
     private int next;
     private @Nullable String found;
     private boolean hasOthers;
+private boolean isShown;
     private boolean isCutOff;
 
     /** The array's name, if the job reads fields by way of it, as in {@code records.ip}. */
@@ -50,7 +51,8 @@ final class JsonBatch implements Batch {
             return false;
         }
         bytes = value;
-        next = 0;
+isShown = projection.whole();
+next = 0;
         found = null;
         hasOthers = false;
         others.length = 0;
@@ -185,7 +187,8 @@ final class JsonBatch implements Batch {
             }
             text.add(shared.bytes, 0, shared.length);
             text.enclose(0, '{', '}');
-            record.set(text);
+if (isShown) { text.dropShadowed(); }
+record.set(text);
         }
     }
 }
