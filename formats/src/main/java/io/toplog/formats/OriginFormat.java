@@ -67,8 +67,8 @@ final class OriginFormat {
                 .collect(Collectors.toSet());
         usual = newReader(null);
         records = new ValueRecords(settings.format(), waits);
-        counted = new Projection(JsonPlace.leadingTo(usual.consulted()), false);
-        whole = new Projection(counted.consulted(), true);
+        counted = Projection.of(usual.consulted());
+        whole = counted.shown();
         readsJson = Scanners.readsJson(settings.format());
         isCsv = settings.format().type() == FormatSettings.Type.CSV;
         probe = Scanners.of(settings, null, WantedFields.chosen(null));

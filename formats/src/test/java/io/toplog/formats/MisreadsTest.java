@@ -62,6 +62,12 @@ class MisreadsTest {
             {} => ip => {"message":"[{\\"ip\\":\\"A\\"},{\\"ip\\":\\"B\\"}]"} => missing_records
             {} => ip => {"log":"H app: [ {\\"ip\\":\\"A\\"} ]"} => missing_records
             {} => ip n => {"ip":"C","message":"[{\\"ip\\":\\"A\\"}]"} => C|~
+            {} => ip => {"message":["ip=A a=1","ip=B a=1"]} => A ; damaged_line
+            {envelope: message} => ip => {"message":["ip=A a=1", "ip=B a=1"]} => A ; damaged_line
+            {} => k => {"MESSAGE":[97,61,49,32,107,61,118,13]} => v
+            {} => ip => {"log":"starting\\nip=A a=1\\nip=B a=1"} => ~ ; damaged_line ; damaged_line
+            {} => ip => {"records":[{"time":1,"records":[{"time":2,"ip":"A"}]},{"time":3,"ip":"B"}]} => missing_records ; B
+            {} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"kvlistValue":{"values":[{"key":"records","value":{"arrayValue":{"values":[{"kvlistValue":{"values":[{"key":"time","value":{"intValue":"1"}}]}}]}}}]}}}]}]}]} => missing_records
             {records: items} => ip => {"ip":"A"} => missing_records
             {} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"A - - [T] \\"GET /\\" 200 5"}},{"body":{"stringValue":"B - - [T] \\"GET /\\" 200 5"}}]}]}]} => A ; B
             {envelope: resourceLogs.scopeLogs.logRecords.body.stringValue} => ip => {"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"ip=A a=1"}},{"body":{"stringValue":"ip=B a=1"}},{"body":{"stringValue":"ip=C a=1"}}]}]}]} => A ; B ; C

@@ -90,7 +90,7 @@ final class CarriedLine {
                 continue;
             }
             line.clear();
-            json.read(place, bytes, to, line);
+            json.readAll(place, bytes, to, line);
             if (line.count() == 0) {
                 continue;
             }
@@ -110,7 +110,7 @@ final class CarriedLine {
 // A record with a client of its own is one request, whatever a stranger has put into its message.
 if (!own && ip.count() == 0 && !inner.remarks().repeatsPrevious) {
 outer.remarks().times = inner.remarks().times;
-}
+outer.remarks().glued = inner.remarks().glued; }
             if (problem == null || problem.isDamage()) {
                 if (ofRequest || lacksAnyField()) {
                     take(bytes, to, own, ofRequest);

@@ -1,5 +1,7 @@
 package io.toplog.formats.unpack;
 
+import java.util.List;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonBatch implements Batch {
 
-    private static final Pattern OWN_TIME = Pattern.compile("(?i)\"(@?timestamp|time|ts|eventTime)\"\\s*:");
-    private static final byte[] ENVELOPE = "envelope".getBytes(UTF_8);
+    private static final List<String> TIMES = List.of("@timestamp", "timestamp", "time", "ts", "eventTime");
+private static final Pattern OWN_TIME = Pattern.compile("(?i)\"(" + String.join("|", TIMES) + ")\"\\s*:");
+private static final byte[] ENVELOPE = "envelope".getBytes(UTF_8);
     private static final byte[] ENVELOPE_KEY = RecordText.key("envelope");
 
     private final @Nullable String named;
@@ -70,7 +73,7 @@ next = 0;
             shared.add(others.bytes, 0, others.length);
             shared.enclose(start, '{', '}');
         }
-        alias = projection.consults(name.getBytes(UTF_8)) ? RecordText.key(name) : null;
+        alias = projection.reads(name) ? RecordText.key(name) : null;
         return true;
     }
 
@@ -97,10 +100,21 @@ next = 0;
         return count == 0
                 ? !hasOthers
                 : bytes[bounds[0]] == '{'
-                        && (!hasOthers
-                                || OWN_TIME.matcher(new String(bytes, bounds[0], bounds[1] - bounds[0], ISO_8859_1))
-                                        .find());
-    }
+                        && (!hasOthers || hasOwnTime()); }
+
+private boolean hasOwnTime() {
+return OWN_TIME.matcher(new String(bytes, bounds[0], bounds[1] - bounds[0], ISO_8859_1)).find();
+}
+
+/** Whether a record that was decoded, and may lack its other members, is a batch itself. */
+boolean isInside(Unpacked record, Projection projection) {
+return open(record.bytes, record.from, record.to, projection) && count > 0 && hasOwnTime();
+}
+
+/** What must be written of a record for that. */
+static Stream<String> telltales() {
+return JsonDialect.BATCH_FIELDS.stream().flatMap(array -> TIMES.stream().map(time -> array + "." + time));
+}
 
     /** Returns where the object ends. */
     private int walk(int brace, int to, String path, Projection projection) {

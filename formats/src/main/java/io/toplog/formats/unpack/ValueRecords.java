@@ -1,5 +1,6 @@
 package io.toplog.formats.unpack;
 
+import java.util.Set;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.RecordSplitter;
@@ -29,6 +30,7 @@ public final class ValueRecords {
     private final RecordSplitter splitter = new RecordSplitter();
     private final @Nullable AvroValues avro;
     private final JsonBatch objects;
+private final JsonBatch inner = new JsonBatch(null);
     private final LinePrefix prefix = new LinePrefix(WantedFields.chosen(null), false);
     private final JsonCursor otlpJson = new JsonCursor();
 
@@ -37,7 +39,7 @@ public final class ValueRecords {
 
     private @Nullable OtlpCursor protobuf;
 
-    private Projection projection = new Projection(JsonPlace.EVERYWHERE, true);
+    private Projection projection = new Projection(JsonPlace.EVERYWHERE, true, Set.of());
     private @Nullable Batch batch;
 
     /** The value is one record or one fault, which has not been moved to yet. */
@@ -154,8 +156,8 @@ public final class ValueRecords {
     public boolean next() {
         if (isSingle) {
             isSingle = false;
-            return true;
-        }
+refuseInnerBatch();
+return true; }
         while (batch == null || !batch.hasMore()) {
             if (!splits || !splitter.next()) {
                 return false;
@@ -167,8 +169,14 @@ public final class ValueRecords {
             }
         }
         batch.next(record);
-        return true;
-    }
+refuseInnerBatch();
+return true; }
+
+private void refuseInnerBatch() {
+if (record.fault == null && record.bytes[record.from] == '{' && inner.isInside(record, projection)) {
+record.fail(Rejection.MISSING_RECORDS, "it holds a further batch, which is not opened");
+}
+}
 
     /** Returns whether the current record is a batch. If it is none and should be, it gets a fault. */
     private boolean openObject() {
