@@ -1,17 +1,17 @@
 package io.toplog.formats;
 
-import io.toplog.formats.field.Remarks;
-import java.nio.ByteBuffer;
 import io.toplog.core.event.EventBatch;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.HeaderReplay;
 import io.toplog.formats.detect.RecordSplitter;
+import io.toplog.formats.field.Remarks;
 import io.toplog.formats.time.RepeatedHour;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -33,7 +33,7 @@ final class LineOrder {
 
     private byte[] previous = {};
     private int previousTimeStart;
-private int previousTimeEnd;
+    private int previousTimeEnd;
     private int previousLength;
     private byte[] repetition = {};
 
@@ -82,19 +82,20 @@ private int previousTimeEnd;
     }
 
     /** Keeps a line that has a syslog header. */
-    void remember(byte[] bytes, int from, Remarks remarks, int to) { if (previous.length < to - from) {
+    void remember(byte[] bytes, int from, Remarks remarks, int to) {
+        if (previous.length < to - from) {
             previous = new byte[2 * (to - from)];
         }
         System.arraycopy(bytes, from, previous, 0, to - from);
         previousTimeStart = remarks.syslogTimeStart - from;
-previousTimeEnd = remarks.syslogTimeEnd - from;
+        previousTimeEnd = remarks.syslogTimeEnd - from;
         previousLength = to - from;
     }
 
     /** Makes the line that is said to have come again, with this one's time. Returns its length, or 0 if it is not known. */
     int repeat(byte[] bytes, Remarks remarks, int to, Supplier<EventReader> spare) {
-int timeStart = remarks.syslogTimeStart;
-int timeEnd = remarks.syslogTimeEnd;
+        int timeStart = remarks.syslogTimeStart;
+        int timeEnd = remarks.syslogTimeEnd;
         if (previousLength == 0 && text != null && start > 0) {
             EventReader reader = spare.get();
             reread(Math.max(0, start - FIRST_LOOK_BACK), reader, (line, isTimed) -> {
@@ -111,15 +112,17 @@ int timeEnd = remarks.syslogTimeEnd;
             return 0;
         }
         // The header of RFC 5424 has no place for a time with spaces.
-if (ByteSearch.indexOf(bytes, timeStart, timeEnd, ' ') < timeEnd && previousTimeStart > 2 && ByteSearch.is(previous, previousTimeStart - 3, previousTimeStart, ">1 ")) {
-return 0;
-}
-repetition = ByteBuffer.allocate(previousLength - (previousTimeEnd - previousTimeStart) + timeEnd - timeStart)
-.put(previous, 0, previousTimeStart)
-.put(bytes, timeStart, timeEnd - timeStart)
-.put(previous, previousTimeEnd, previousLength - previousTimeEnd)
-.array();
-return repetition.length;
+        if (ByteSearch.indexOf(bytes, timeStart, timeEnd, ' ') < timeEnd
+                && previousTimeStart > 2
+                && ByteSearch.is(previous, previousTimeStart - 3, previousTimeStart, ">1 ")) {
+            return 0;
+        }
+        repetition = ByteBuffer.allocate(previousLength - (previousTimeEnd - previousTimeStart) + timeEnd - timeStart)
+                .put(previous, 0, previousTimeStart)
+                .put(bytes, timeStart, timeEnd - timeStart)
+                .put(previous, previousTimeEnd, previousLength - previousTimeEnd)
+                .array();
+        return repetition.length;
     }
 
     byte[] repetition() {

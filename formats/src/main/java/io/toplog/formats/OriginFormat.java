@@ -13,7 +13,6 @@ import io.toplog.formats.field.FieldValues;
 import io.toplog.formats.field.RecordScanner;
 import io.toplog.formats.field.Rejection;
 import io.toplog.formats.field.WantedFields;
-import io.toplog.formats.json.JsonPlace;
 import io.toplog.formats.named.FlatNames;
 import io.toplog.formats.text.Columns;
 import io.toplog.formats.unpack.Projection;

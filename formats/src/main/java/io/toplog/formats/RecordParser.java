@@ -342,9 +342,7 @@ public final class RecordParser {
     }
 
     private boolean findPrevious(Unpacked record, Remarks remarks) {
-        int length = remarks.syslogTimeEnd == 0
-                ? 0
-                : order.repeat(record.bytes, remarks, record.to, spareReader);
+        int length = remarks.syslogTimeEnd == 0 ? 0 : order.repeat(record.bytes, remarks, record.to, spareReader);
         if (length > 0) {
             record.set(order.repetition(), 0, length);
         }

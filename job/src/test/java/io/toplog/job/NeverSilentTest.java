@@ -178,17 +178,19 @@ class NeverSilentTest {
         }
     }
 
-@Test
-void aRecordOfABatchShowsNoValueThatItsOwnHides() throws IOException {
-    Path job = file("job.yaml", """
+    @Test
+    void aRecordOfABatchShowsNoValueThatItsOwnHides() throws IOException {
+        Path job = file("job.yaml", """
             format: {records: items}
             fields: {who: {anonymize: {field: client.ip, secret: 0123456789abcdefgh}}}
             aggregations: {top: {topk: {field: who}}}
             """);
-    Path log = file("a.log", """
+        Path log = file("a.log", """
             {"client":{"ip":"192.0.2.4","site":"s"},"items":[{"@timestamp":"2026-01-15T10:00:00Z","client":{"ip":"192.0.2.5"}}]}
             """);
 
-    assertThat(toplog("lines", log, "--config", job).out()).contains("\"site\":\"s\"").doesNotContain("192.0.2.");
-}
+        assertThat(toplog("lines", log, "--config", job).out())
+                .contains("\"site\":\"s\"")
+                .doesNotContain("192.0.2.");
+    }
 }

@@ -8,7 +8,6 @@ import io.toplog.benchmarks.flink.Cost;
 import io.toplog.benchmarks.flink.LocalJob;
 import io.toplog.benchmarks.flink.MemorySink;
 import io.toplog.benchmarks.flink.SqlJob;
-import io.toplog.benchmarks.input.Requests;
 import io.toplog.benchmarks.input.Spelling;
 import io.toplog.config.list.WindowSpec;
 import java.time.Duration;
@@ -29,10 +28,9 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * <p>It gives no live results, so its scan is bounded, which closes the last window; the clock stops when that window's
  * rows arrive.
  *
- * @param minutes how many of the topic's first minutes it reads: enough for a steady rate
  * @param breaksTies by key, as toplog does. That slows it, since its buffer then keeps an entry for nearly every key.
  */
-public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Contender {
+public record FlinkSql(Task task, boolean breaksTies) implements Contender {
 
     private static final List<String> COLUMNS = List.of(
             "`ip` STRING",
@@ -68,16 +66,11 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
             """;
 
     public static FlinkSql fastest(Task task) {
-        return new FlinkSql(task, task.input().requests().minutes(), false);
-    }
-
-    /** For tumbling windows that end by then. */
-    public FlinkSql forMinutes(int first) {
-        return new FlinkSql(task, first, breaksTies);
+        return new FlinkSql(task, false);
     }
 
     public FlinkSql breakingTies() {
-        return new FlinkSql(task, minutes, true);
+        return new FlinkSql(task, true);
     }
 
     @Override
@@ -88,6 +81,12 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
     @Override
     public Duration coldStart() {
         return COLD_START;
+    }
+
+    /** One run takes longer than all of toplog's together. */
+    @Override
+    public boolean runsOnce() {
+        return true;
     }
 
     @Override
@@ -117,17 +116,12 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
             } else {
                 truth.checkUpToTies(answer);
             }
-            long bytes = Math.round((double) rig.topic(task.input()).bytes() * events() / task.events());
-            return new Outcome(cost, events(), bytes, job.received());
+            return new Outcome(cost, task.events(), rig.topic(task.input()).bytes(), job.received());
         }
     }
 
-    private long events() {
-        return task.input().requests().within(minutes);
-    }
-
     private Truth truth(Rig rig) {
-        return rig.truth(task).before(Requests.START + minutes * Requests.MINUTE);
+        return rig.truth(task).before(task.input().requests().end());
     }
 
     private BooleanSupplier complete(ReportedLists answer, Truth truth) {
@@ -163,7 +157,7 @@ public record FlinkSql(Task task, int minutes, boolean breaksTies) implements Co
                 rig.topic(task.input()).name(),
                 IntStream.range(0, partitions)
                         .mapToObj(partition -> "partition:" + partition + ",offset:"
-                                + (events() + partitions - 1 - partition) / partitions)
+                                + (task.events() + partitions - 1 - partition) / partitions)
                         .collect(Collectors.joining(";")),
                 json
                         ? "'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601'"

@@ -71,8 +71,17 @@ public record Streaming(
         }
     }
 
+    /** What a study does with a job that has caught up, before it is drained. */
+    public interface CaughtUp {
+        void see() throws Exception;
+    }
+
     @Override
     public Outcome run(Rig rig) throws Exception {
+        return run(rig, () -> {});
+    }
+
+    public Outcome run(Rig rig, CaughtUp watcher) throws Exception {
         Truth truth = rig.truth(task);
         Map<ListWindow, Long> last = truth.lastTotals();
         try (Destination witness = Destination.Memory.of(task.lists());
@@ -83,6 +92,7 @@ public record Streaming(
             // Finals are stored with a checkpoint, and the wait for the next one is no work.
             var unused = job.checkpoint();
             Cost cost = job.await(() -> destination.covers(last));
+            watcher.see();
             job.drain();
             truth.check(destination.answer().before(task.input().requests().end()));
             return new Outcome(cost, task.events(), rig.topic(task.input()).bytes(), job.received());

@@ -24,7 +24,7 @@ public record Task(Input input, List<Top> lists, String settings) {
     }
 
     /** The same lists over next to nothing, to learn what starting and stopping cost. */
-    Task few() {
+    public Task few() {
         return new Task(input.few(), lists, settings);
     }
 

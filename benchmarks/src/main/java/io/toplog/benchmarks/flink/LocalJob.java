@@ -57,6 +57,7 @@ public final class LocalJob implements AutoCloseable {
                 Configuration.fromMap(environment.getConfiguration().toMap());
         cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(settings)
+                .setNumTaskManagers(settings.get(TaskManagerOptions.MINI_CLUSTER_NUM_TASK_MANAGERS))
                 .setNumSlotsPerTaskManager(settings.get(TaskManagerOptions.NUM_TASK_SLOTS))
                 .build());
         cluster.start();

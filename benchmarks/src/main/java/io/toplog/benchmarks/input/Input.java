@@ -21,13 +21,13 @@ public record Input(Requests requests, Spelling spelling, Packing packing) {
         SMALL_BATCHES,
         /** A topic with one uncompressed record in each batch, as from a shipper that sends each line at once. */
         SINGLE_RECORDS,
-        /** A topic of 64 partitions. */
+        /** A topic of 120 partitions. */
         MANY_PARTITIONS,
         /** A topic whose partitions hold 70, 20, 9 and 1 % of the events. */
         SKEWED;
 
         public int partitions() {
-            return this == MANY_PARTITIONS ? 64 : TopicWriter.PARTITIONS;
+            return this == MANY_PARTITIONS ? 120 : TopicWriter.PARTITIONS;
         }
     }
 

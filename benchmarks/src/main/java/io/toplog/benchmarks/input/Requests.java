@@ -45,16 +45,6 @@ public record Requests(
         return log == null ? Traffic.steady(1, clients).between(from, to, count) : log.between(from, to, count);
     }
 
-    /** How many of them are in the first minutes. */
-    public long within(int firstMinutes) {
-        double step = (double) (minutes * MINUTE) / events;
-        long count = Math.max(0, events * firstMinutes / minutes - 2);
-        while (count < events && (long) (count * step) < firstMinutes * MINUTE) {
-            count++;
-        }
-        return count;
-    }
-
     public long end() {
         return START + minutes * MINUTE;
     }

@@ -109,7 +109,7 @@ final class FeatureRows extends RowFamily {
                 ranking("order", "Ranked by `avg`", PLAIN.orderedBy(CheckedMeasure.metric("avg", "bytes")), 0.7),
                 ranking("order-p99", "Ranked by a percentile", PLAIN.orderedBy(CheckedMeasure.P99), 0.7),
                 ranking("order-cardinality", "Ranked by `cardinality`", widest, 0.7),
-                besideSql("order-sql", "The same, beside Flink SQL", 4, 4, medium, widest),
+                besideSql("order-sql", "The same, beside Flink SQL", 4, medium, widest),
                 ranking("networks", "A list of `networks`", PLAIN.ranked(Top.Ranking.NETWORKS), 0.6));
     }
 

@@ -52,15 +52,14 @@ final class RivalRows extends RowFamily {
                 .toList();
     }
 
-    /** Both sides run for about ten seconds, so that starting a job weighs the same in each. */
     private List<Row> besideFlink() {
         Input longest = input(30, 30, ZIPF);
         Task one = Task.of(longest, PLAIN);
         Streaming heap = Streaming.of("heap backend", one);
         Streaming rocks = Streaming.of("RocksDB backend", one).on(2, Map.of("state.backend.type", "rocksdb"));
-        FlinkSql sql = FlinkSql.fastest(one).forMinutes(5);
+        FlinkSql sql = FlinkSql.fastest(one);
         return List.of(
-                new Race("zipf", "One list, Zipf 1.1", heap, sql, Score.EVENTS, 6.0),
+                new Race("zipf", "One list, Zipf 1.1", heap, sql, Score.EVENTS, 8.0),
                 new Race("ties", "The same, with ties in the same order", heap, sql.breakingTies(), Score.EVENTS, 6.0),
                 new Race(
                         "source",
@@ -76,22 +75,19 @@ final class RivalRows extends RowFamily {
                         "distinct",
                         "One list, nearly all keys distinct",
                         10,
-                        3,
                         input(25, 25, Clients.nearlyAllDistinct()),
                         PLAIN),
-                besideSql("ten-lists", "Ten different lists in one job", 8, 2, medium, TEN),
+                besideSql("ten-lists", "Ten different lists in one job", 10, medium, TEN),
                 besideSql(
                         "hopping",
                         "Hopping, 5m/10s",
                         5,
-                        8,
                         input(2, 8, ZIPF),
                         PLAIN.over(new WindowSpec(300_000, 10_000))),
                 besideSql(
                         "sum-cardinality",
                         "A list with `sum` and `cardinality`",
-                        6,
-                        4,
+                        7,
                         longest,
                         PLAIN.with(CheckedMeasure.SUM, CheckedMeasure.CARDINALITY)));
     }
@@ -108,9 +104,9 @@ final class RivalRows extends RowFamily {
                 shipper("gzip-topic", "A topic in gzip", medium.packed(Packing.GZIP)),
                 shipper("snappy-topic", "A topic in snappy", large.packed(Packing.SNAPPY)),
                 shipper("plain-topic", "A topic without compression", medium.packed(Packing.UNCOMPRESSED)),
-                shipper("64-partitions", "A topic of 64 partitions", large.packed(Packing.MANY_PARTITIONS)),
+                shipper("120-partitions", "A topic of 120 partitions", large.packed(Packing.MANY_PARTITIONS)),
                 realLines("real-lines", "A real Apache log, repeated"),
-                besideSql("avro", "A topic of Avro", 4, 6, large.spelled(Spelling.AVRO), PLAIN),
+                besideSql("avro", "A topic of Avro", 4, large.spelled(Spelling.AVRO), PLAIN),
                 besideJson("OTLP's protobuf, by the semantic conventions", Spelling.OTLP),
                 besideJson("OTLP's protobuf, with access lines as bodies", Spelling.OTLP_LINES),
                 new Race(
@@ -119,7 +115,7 @@ final class RivalRows extends RowFamily {
                         new ColdStreaming(cold),
                         new ColdFlinkSql(cold),
                         Score.EVENTS,
-                        null));
+                        7.0));
     }
 
     private List<Row> files() {
@@ -172,8 +168,7 @@ final class RivalRows extends RowFamily {
 
     private static Race shipper(String name, String work, Input input) {
         Task task = Task.of(input, PLAIN);
-        return new Race(
-                name, work, Streaming.of(name, task), FlinkSql.fastest(task).forMinutes(4), Score.EVENTS, null);
+        return new Race(name, work, Streaming.of(name, task), FlinkSql.fastest(task), Score.EVENTS, 6.0);
     }
 
     private Race besideJson(String work, Spelling spelling) {
@@ -198,7 +193,7 @@ final class RivalRows extends RowFamily {
 
     private Race besideDuckDb(String name, String work, Top list) {
         Task task = Task.of(medium, list);
-        return new Race(name, work, file(name, task), NetOfStartUp.of(DuckDb::new, task), Score.EVENTS, 1.5);
+        return new Race(name, work, file(name, task), NetOfStartUp.of(DuckDb::new, task), Score.EVENTS, 2.0);
     }
 
     private static Race besideProgram(String name, String work, Program rival, Input input) {

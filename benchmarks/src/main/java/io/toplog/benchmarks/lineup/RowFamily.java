@@ -62,15 +62,9 @@ abstract class RowFamily {
         return new WindowSpec(seconds * 1000, seconds * 1000);
     }
 
-    static Race besideSql(String name, String work, double target, int minutesOfSql, Input input, Top... lists) {
+    static Race besideSql(String name, String work, double target, Input input, Top... lists) {
         Task task = Task.of(input, lists);
-        return new Race(
-                name,
-                work,
-                Streaming.of(name, task),
-                FlinkSql.fastest(task).forMinutes(minutesOfSql),
-                Score.EVENTS,
-                target);
+        return new Race(name, work, Streaming.of(name, task), FlinkSql.fastest(task), Score.EVENTS, target);
     }
 
     static Contender file(String name, Task task) {

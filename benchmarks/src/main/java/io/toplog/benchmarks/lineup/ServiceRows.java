@@ -20,6 +20,7 @@ import io.toplog.benchmarks.study.ManyFiles;
 import io.toplog.benchmarks.study.MonthOfLogs;
 import io.toplog.benchmarks.study.QuietJob;
 import io.toplog.benchmarks.study.RangeQueries;
+import io.toplog.benchmarks.study.Scaling;
 import io.toplog.sandbox.traffic.Clients;
 import java.util.List;
 import java.util.stream.Stream;
@@ -72,6 +73,12 @@ final class ServiceRows extends RowFamily {
                         Streaming.of("steady stream", Task.of(medium, ten)).inMemory(),
                         Score.EVENTS,
                         0.5),
+                new Study(
+                        "scale",
+                        "At parallelism",
+                        new Scaling(Task.of(large.packed(Packing.MANY_PARTITIONS), PLAIN)
+                                .with("alerts: {flood: {aggregation: %s, when: {count: {gte: 1000}}}}"
+                                        .formatted(Top.name(0))))),
                 new Study("latency", "Kafka to API at half load, 99th percentile", new Latency(Task.of(large, PLAIN))),
                 new Study(
                         "alert-latency",

@@ -64,9 +64,11 @@ final class RangeFile {
         } catch (IOException e) {
             throw place.error("the file is JSON that is damaged or cut short");
         }
-        if (documents.size() > 1 && !documents.stream().allMatch(part -> PREFIX_NAMES.stream().anyMatch(name -> part.findValue(name) != null))) {
-throw place.error("the file has several parts, and one of them has no range");
-}
+        if (documents.size() > 1
+                && !documents.stream()
+                        .allMatch(part -> PREFIX_NAMES.stream().anyMatch(name -> part.findValue(name) != null))) {
+            throw place.error("the file has several parts, and one of them has no range");
+        }
         return documents.stream()
                 .flatMap(JsonNode::valueStream)
                 .flatMap(JsonNode::valueStream)

@@ -43,46 +43,48 @@ final class RotatedLog {
     private record Listed(Path path, Object key, long size, FileTime modified) {}
 
     private static final class Version {
-final Listed listed;
-final FileRange file;
-final String head;
-private long length = -1;
+        final Listed listed;
+        final FileRange file;
+        final String head;
+        private long length = -1;
 
-Version(Listed listed, FileRange file, String head) {
-this.listed = listed; this.file = file; this.head = head;
-}
+        Version(Listed listed, FileRange file, String head) {
+            this.listed = listed;
+            this.file = file;
+            this.head = head;
+        }
 
-boolean isPlain() {
-return file.medium() == FileRange.Medium.PLAIN;
-}
+        boolean isPlain() {
+            return file.medium() == FileRange.Medium.PLAIN;
+        }
 
-/** Of its text. An archive is unpacked for it, unless it is just being made. */
-long length() {
-if (isPlain() || hasPlainTwin(listed.path)) {
-return isPlain() ? listed.size : 0;
-}
-if (length < 0) {
-length = 0;
-try (InputStream text = FileRecords.text(file.path())) {
-byte[] some = new byte[HEAD_BYTES];
-for (int count; (count = text.read(some)) >= 0; ) {
-length += count;
-}
-} catch (IOException | StopException cutShort) {
-// It has as much as could be read.
-}
-}
-return length;
-}
-}
+        /** Of its text. An archive is unpacked for it, unless it is just being made. */
+        long length() {
+            if (isPlain() || hasPlainTwin(listed.path)) {
+                return isPlain() ? listed.size : 0;
+            }
+            if (length < 0) {
+                length = 0;
+                try (InputStream text = FileRecords.text(file.path())) {
+                    byte[] some = new byte[HEAD_BYTES];
+                    for (int count; (count = text.read(some)) >= 0; ) {
+                        length += count;
+                    }
+                } catch (IOException | StopException cutShort) {
+                    // It has as much as could be read.
+                }
+            }
+            return length;
+        }
+    }
 
-/** Of files that begin alike, the longest comes first, and of equals a plain one. */
-private static final Comparator<Version> FULLEST_FIRST = Comparator.comparingInt((Version one) -> one.head.length())
-.thenComparing(one -> one.head)
-.thenComparingLong(Version::length)
-.thenComparing(Version::isPlain)
-.reversed()
-.thenComparing(one -> one.listed.path);
+    /** Of files that begin alike, the longest comes first, and of equals a plain one. */
+    private static final Comparator<Version> FULLEST_FIRST = Comparator.comparingInt((Version one) -> one.head.length())
+            .thenComparing(one -> one.head)
+            .thenComparingLong(Version::length)
+            .thenComparing(Version::isPlain)
+            .reversed()
+            .thenComparing(one -> one.listed.path);
 
     private final Path base;
     private final Set<Path> named;

@@ -132,19 +132,19 @@ class RotatedLogTest {
     }
 
     @Test
-void anOlderCopyDoesNotStandInForALongerArchive() throws IOException, InterruptedException {
-    Path log = folder.resolve("access.log");
-    append(log, 200);
-    Files.copy(log, folder.resolve("access.log.bak"));
-    append(log, 20);
-    serve(log);
-    Files.write(folder.resolve("access.log.1.gz"), packed(log));
-    Files.delete(log);
-    append(log, 3);
-    check(true);
-}
+    void anOlderCopyDoesNotStandInForALongerArchive() throws IOException, InterruptedException {
+        Path log = folder.resolve("access.log");
+        append(log, 200);
+        Files.copy(log, folder.resolve("access.log.bak"));
+        append(log, 20);
+        serve(log);
+        Files.write(folder.resolve("access.log.1.gz"), packed(log));
+        Files.delete(log);
+        append(log, 3);
+        check(true);
+    }
 
-private void serve(Path... files) throws IOException, InterruptedException {
+    private void serve(Path... files) throws IOException, InterruptedException {
         FileLog log = FileLog.served(
                 JOB, FileRange.whole(Stream.of(files).map(Path::toString).toList()));
         explorer = new Explorer(JOB, log, () -> UnwantedValues.NONE, Explorer.Use.SERVING);

@@ -96,12 +96,18 @@ final class AutoScanner implements RecordScanner {
             if (ByteSearch.startsWith(bytes, name, to, batch)
                     && ByteSearch.startsWith(bytes, name + batch.length(), to, "\":")) {
                 int array = ByteSearch.skipSpace(bytes, name + batch.length() + 2, to);
-                return opensArrayOfObjects(bytes, array, to); } } return false; }
+                return opensArrayOfObjects(bytes, array, to);
+            }
+        }
+        return false;
+    }
 
-private static boolean opensArrayOfObjects(byte[] bytes, int from, int to) {
-int brace = ByteSearch.skipSpace(bytes, from + 1, to);
-return peek(bytes, from, to) == '[' && peek(bytes, brace, to) == '{' && RecordSplitter.opensObject(bytes, brace, to);
-}
+    private static boolean opensArrayOfObjects(byte[] bytes, int from, int to) {
+        int brace = ByteSearch.skipSpace(bytes, from + 1, to);
+        return peek(bytes, from, to) == '['
+                && peek(bytes, brace, to) == '{'
+                && RecordSplitter.opensObject(bytes, brace, to);
+    }
 
     /** An access line may begin with the host that its client asked for, and that with a brace. */
     private @Nullable Rejection unlessAccessLine(Rejection ofJson, byte[] bytes, int from, int to) {
@@ -129,10 +135,10 @@ return peek(bytes, from, to) == '[' && peek(bytes, brace, to) == '{' && RecordSp
     }
 
     private @Nullable Rejection scanAfterPrefix(byte[] bytes, int from, int start, int to) {
-if (isCarried && json != null && opensArrayOfObjects(bytes, start, to)) {
-return Rejection.MISSING_RECORDS;
-}
-Rejection problem = Rejection.WRONG_FORMAT;
+        if (isCarried && json != null && opensArrayOfObjects(bytes, start, to)) {
+            return Rejection.MISSING_RECORDS;
+        }
+        Rejection problem = Rejection.WRONG_FORMAT;
         if (json != null && (bytes[start] == '{' || type == FormatSettings.Type.JSON)) {
             problem = scanUnsplit(json, bytes, start, to);
             problem = problem == null ? null : unlessAccessLine(problem, bytes, start, to);

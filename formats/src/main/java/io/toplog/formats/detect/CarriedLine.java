@@ -107,17 +107,20 @@ final class CarriedLine {
             Rejection problem = scanner.scan(line);
             boolean own = hasGuardedValue();
             boolean ofRequest = ip.count() == 0 && linesIp.count() > 0;
-// A record with a client of its own is one request, whatever a stranger has put into its message.
-if (!own && ip.count() == 0 && !inner.remarks().repeatsPrevious) {
-outer.remarks().times = inner.remarks().times;
-outer.remarks().glued = inner.remarks().glued; }
+            // A record with a client of its own is one request, whatever a stranger has put into its message.
+            if (!own && ip.count() == 0 && !inner.remarks().repeatsPrevious) {
+                outer.remarks().times = inner.remarks().times;
+                outer.remarks().glued = inner.remarks().glued;
+            }
             if (problem == null || problem.isDamage()) {
                 if (ofRequest || lacksAnyField()) {
                     take(bytes, to, own, ofRequest);
                 }
                 return null;
             }
-            if ((problem == Rejection.AMBIGUOUS || (problem == Rejection.MISSING_RECORDS && ip.count() == 0)) && !own && lacksAnyField()) {
+            if ((problem == Rejection.AMBIGUOUS || (problem == Rejection.MISSING_RECORDS && ip.count() == 0))
+                    && !own
+                    && lacksAnyField()) {
                 outer.misfit().enter(line.bytes(), line.start(0), line.end(0));
                 outer.misfit().note(inner.misfit().at(), inner.misfit().cause());
                 return problem;
@@ -146,7 +149,7 @@ outer.remarks().glued = inner.remarks().glued; }
 
     private void take(byte[] bytes, int to, boolean keepsTime, boolean ofRequest) {
         if (!keepsTime) {
-            
+
             outer.remarks().glued = inner.remarks().glued;
         }
         if (outer.isOpen()) {

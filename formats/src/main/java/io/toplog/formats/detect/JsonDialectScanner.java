@@ -1,6 +1,5 @@
 package io.toplog.formats.detect;
 
-import io.toplog.formats.text.LinePrefix;
 import io.toplog.config.settings.TimeSettings;
 import io.toplog.formats.field.Converter;
 import io.toplog.formats.field.FieldValues;
@@ -11,6 +10,7 @@ import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.json.JsonPlace;
 import io.toplog.formats.json.JsonScanner;
 import io.toplog.formats.named.JsonDialect;
+import io.toplog.formats.text.LinePrefix;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -47,20 +47,24 @@ final class JsonDialectScanner implements RecordScanner {
     private final FieldValues unaskedIp;
 
     /** For a job that reads no field of a request, and would not see that a shipper's record stands for several. */
-private final @Nullable JsonDialectScanner ofRepeated;
+    private final @Nullable JsonDialectScanner ofRepeated;
 
-private final Converter converter = new Converter();
+    private final Converter converter = new Converter();
 
     /** Carried lines are read by what {@code lineScanners} makes; without it they are text like any other. */
     JsonDialectScanner(WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners) {
-this(asked, lineScanners, CarriedLine.OF_REQUEST.stream().anyMatch(name -> asked.get(name).isWanted()));
-}
+        this(
+                asked,
+                lineScanners,
+                CarriedLine.OF_REQUEST.stream().anyMatch(name -> asked.get(name).isWanted()));
+    }
 
-private JsonDialectScanner(WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners, boolean looksForClient) {
-boolean lacksIp = lineScanners != null && !asked.get("ip").isWanted();
-boolean needsIp = lacksIp && looksForClient;
-ofRepeated = lacksIp && !looksForClient ? new JsonDialectScanner(asked, lineScanners, true) : null;
-fields = needsIp ? asked.with("ip") : asked;
+    private JsonDialectScanner(
+            WantedFields asked, @Nullable Function<WantedFields, RecordScanner> lineScanners, boolean looksForClient) {
+        boolean lacksIp = lineScanners != null && !asked.get("ip").isWanted();
+        boolean needsIp = lacksIp && looksForClient;
+        ofRepeated = lacksIp && !looksForClient ? new JsonDialectScanner(asked, lineScanners, true) : null;
+        fields = needsIp ? asked.with("ip") : asked;
         unaskedIp = needsIp ? fields.get("ip") : FieldValues.UNWANTED;
         json = new JsonScanner(fields);
         Map<String, List<DialectPath>> rules = new LinkedHashMap<>();
@@ -93,9 +97,9 @@ fields = needsIp ? asked.with("ip") : asked;
     @SuppressWarnings("ReferenceEquality") // each field is one object
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
         if (ofRepeated != null && LinePrefix.mayRepeat(bytes, from, to)) {
-return ofRepeated.scan(bytes, from, to);
-}
-if (unaskedIp.isWanted()) {
+            return ofRepeated.scan(bytes, from, to);
+        }
+        if (unaskedIp.isWanted()) {
             unaskedIp.startRecord();
         }
         Rejection problem = json.scan(bytes, from, to);

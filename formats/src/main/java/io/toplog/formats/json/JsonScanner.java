@@ -107,36 +107,36 @@ public final class JsonScanner implements RecordScanner {
     /** Adds the value of a {@link #noted} field of the last record: the first of an array, and none if it is cut off. */
     public void read(JsonPlace watched, byte[] bytes, int to, FieldValues target) {
         boolean array = peek(bytes, watched.position, to) == '[';
-readScalar(bytes, array ? skipSpace(bytes, watched.position + 1, to) : watched.position, to, target);
-}
+        readScalar(bytes, array ? skipSpace(bytes, watched.position + 1, to) : watched.position, to, target);
+    }
 
-/** The same with all the texts and numbers that an array begins with. */
-public void readAll(JsonPlace watched, byte[] bytes, int to, FieldValues target) {
-if (peek(bytes, watched.position, to) != '[') {
-readScalar(bytes, watched.position, to, target);
-return;
-}
-int at = watched.position;
-do {
-at = skipSpace(bytes, readScalar(bytes, skipSpace(bytes, at + 1, to), to, target), to);
-} while (peek(bytes, at, to) == ',');
-}
+    /** The same with all the texts and numbers that an array begins with. */
+    public void readAll(JsonPlace watched, byte[] bytes, int to, FieldValues target) {
+        if (peek(bytes, watched.position, to) != '[') {
+            readScalar(bytes, watched.position, to, target);
+            return;
+        }
+        int at = watched.position;
+        do {
+            at = skipSpace(bytes, readScalar(bytes, skipSpace(bytes, at + 1, to), to, target), to);
+        } while (peek(bytes, at, to) == ',');
+    }
 
-/** Returns where it ends. */
-private int readScalar(byte[] bytes, int at, int to, FieldValues target) {
-if (peek(bytes, at, to) == '"') {
-int quote = readString(bytes, at + 1, to);
-if (quote < to) {
-target.add(unescaper.text(), 0, decodedLength);
-}
-return Math.min(quote + 1, to);
-}
-int end = endOfLiteral(bytes, at, to);
-if (end > at && end < to && endsValue(bytes, end, to) && bytes[at] != 'n') {
-target.addLogged(bytes, at, end);
-}
-return Math.min(end, to);
-}
+    /** Returns where it ends. */
+    private int readScalar(byte[] bytes, int at, int to, FieldValues target) {
+        if (peek(bytes, at, to) == '"') {
+            int quote = readString(bytes, at + 1, to);
+            if (quote < to) {
+                target.add(unescaper.text(), 0, decodedLength);
+            }
+            return Math.min(quote + 1, to);
+        }
+        int end = endOfLiteral(bytes, at, to);
+        if (end > at && end < to && endsValue(bytes, end, to) && bytes[at] != 'n') {
+            target.addLogged(bytes, at, end);
+        }
+        return Math.min(end, to);
+    }
 
     @Override
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {

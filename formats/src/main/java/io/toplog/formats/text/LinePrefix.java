@@ -62,21 +62,23 @@ public final class LinePrefix {
             at = next;
         }
         // A shipper may have taken the header off.
-return timeEnd > timeStart || (at == from && peek(bytes, at, to) == 'm') ? afterRepetition(bytes, at, to) : at;
+        return timeEnd > timeStart || (at == from && peek(bytes, at, to) == 'm') ? afterRepetition(bytes, at, to) : at;
     }
 
     /** Whether a text has the words with which rsyslog repeats a line. */
-public static boolean mayRepeat(byte[] bytes, int from, int to) {
-    int before = " times: ".length();
-    for (int at = ByteSearch.indexOfDistant(bytes, from, to, '['); at < to; at = ByteSearch.indexOfDistant(bytes, at + 1, to, '[')) {
-        if (at - before >= from && ByteSearch.startsWith(bytes, at - before, to, " times: ")) {
-            return true;
+    public static boolean mayRepeat(byte[] bytes, int from, int to) {
+        int before = " times: ".length();
+        for (int at = ByteSearch.indexOfDistant(bytes, from, to, '[');
+                at < to;
+                at = ByteSearch.indexOfDistant(bytes, at + 1, to, '[')) {
+            if (at - before >= from && ByteSearch.startsWith(bytes, at - before, to, " times: ")) {
+                return true;
+            }
         }
+        return false;
     }
-    return false;
-}
 
-/** Where it ends. */
+    /** Where it ends. */
     public int limit() {
         return limit;
     }
@@ -121,7 +123,8 @@ public static boolean mayRepeat(byte[] bytes, int from, int to) {
         remarks.syslogTimeStart = timeStart;
         int last = endsInTime ? nextWord(bytes, from, to) : from;
         boolean ofPrevious = ByteSearch.startsWith(bytes, last, to, "last " + REPEATED);
-        if (!ofPrevious && !((fromSyslog || timeEnd == timeStart) && ByteSearch.startsWith(bytes, from, to, REPEATED))) {
+        if (!ofPrevious
+                && !((fromSyslog || timeEnd == timeStart) && ByteSearch.startsWith(bytes, from, to, REPEATED))) {
             return from;
         }
         int digits = (ofPrevious ? last + "last ".length() : from) + REPEATED.length();
@@ -259,7 +262,7 @@ public static boolean mayRepeat(byte[] bytes, int from, int to) {
     }
 
     /** The time, four more words, and a dash or bracketed elements. */
-private int endOfRfc5424(byte[] bytes, int from, int to) {
+    private int endOfRfc5424(byte[] bytes, int from, int to) {
         int end = ByteSearch.indexOf(bytes, from, to, ' ');
         fromSyslog = isIsoTime(bytes, from, end);
         timeStart = from;

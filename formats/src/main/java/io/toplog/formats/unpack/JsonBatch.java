@@ -1,7 +1,5 @@
 package io.toplog.formats.unpack;
 
-import java.util.List;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +8,9 @@ import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.field.Rejection;
 import io.toplog.formats.named.JsonDialect;
 import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonBatch implements Batch {
 
     private static final List<String> TIMES = List.of("@timestamp", "timestamp", "time", "ts", "eventTime");
-private static final Pattern OWN_TIME = Pattern.compile("(?i)\"(" + String.join("|", TIMES) + ")\"\\s*:");
-private static final byte[] ENVELOPE = "envelope".getBytes(UTF_8);
+    private static final Pattern OWN_TIME = Pattern.compile("(?i)\"(" + String.join("|", TIMES) + ")\"\\s*:");
+    private static final byte[] ENVELOPE = "envelope".getBytes(UTF_8);
     private static final byte[] ENVELOPE_KEY = RecordText.key("envelope");
 
     private final @Nullable String named;
@@ -36,7 +36,7 @@ private static final byte[] ENVELOPE = "envelope".getBytes(UTF_8);
     private int next;
     private @Nullable String found;
     private boolean hasOthers;
-private boolean isShown;
+    private boolean isShown;
     private boolean isCutOff;
 
     /** The array's name, if the job reads fields by way of it, as in {@code records.ip}. */
@@ -54,8 +54,8 @@ private boolean isShown;
             return false;
         }
         bytes = value;
-isShown = projection.whole();
-next = 0;
+        isShown = projection.whole();
+        next = 0;
         found = null;
         hasOthers = false;
         others.length = 0;
@@ -97,24 +97,23 @@ next = 0;
     }
 
     private boolean isPlainlyBatch() {
-        return count == 0
-                ? !hasOthers
-                : bytes[bounds[0]] == '{'
-                        && (!hasOthers || hasOwnTime()); }
+        return count == 0 ? !hasOthers : bytes[bounds[0]] == '{' && (!hasOthers || hasOwnTime());
+    }
 
-private boolean hasOwnTime() {
-return OWN_TIME.matcher(new String(bytes, bounds[0], bounds[1] - bounds[0], ISO_8859_1)).find();
-}
+    private boolean hasOwnTime() {
+        return OWN_TIME.matcher(new String(bytes, bounds[0], bounds[1] - bounds[0], ISO_8859_1))
+                .find();
+    }
 
-/** Whether a record that was decoded, and may lack its other members, is a batch itself. */
-boolean isInside(Unpacked record, Projection projection) {
-return open(record.bytes, record.from, record.to, projection) && count > 0 && hasOwnTime();
-}
+    /** Whether a record that was decoded, and may lack its other members, is a batch itself. */
+    boolean isInside(Unpacked record, Projection projection) {
+        return open(record.bytes, record.from, record.to, projection) && count > 0 && hasOwnTime();
+    }
 
-/** What must be written of a record for that. */
-static Stream<String> telltales() {
-return JsonDialect.BATCH_FIELDS.stream().flatMap(array -> TIMES.stream().map(time -> array + "." + time));
-}
+    /** What must be written of a record for that. */
+    static Stream<String> telltales() {
+        return JsonDialect.BATCH_FIELDS.stream().flatMap(array -> TIMES.stream().map(time -> array + "." + time));
+    }
 
     /** Returns where the object ends. */
     private int walk(int brace, int to, String path, Projection projection) {
@@ -201,8 +200,10 @@ return JsonDialect.BATCH_FIELDS.stream().flatMap(array -> TIMES.stream().map(tim
             }
             text.add(shared.bytes, 0, shared.length);
             text.enclose(0, '{', '}');
-if (isShown) { text.dropShadowed(); }
-record.set(text);
+            if (isShown) {
+                text.dropShadowed();
+            }
+            record.set(text);
         }
     }
 }

@@ -312,8 +312,11 @@ final class OtlpLogs implements Batch {
         for (Shared shared = scopes[next++]; shared != null; shared = shared.outer) {
             text.add(members.bytes, shared.from, shared.to);
         }
-        text.enclose(0, '{', '}'); unpacked += text.length;
-if (whole) { text.dropShadowed(); }
+        text.enclose(0, '{', '}');
+        unpacked += text.length;
+        if (whole) {
+            text.dropShadowed();
+        }
         record.set(text);
     }
 }

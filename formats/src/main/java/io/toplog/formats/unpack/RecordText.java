@@ -1,20 +1,19 @@
 package io.toplog.formats.unpack;
 
-import java.util.Set;
-import java.util.HashSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Set;
 
 /** JSON as it is being written. Each member and element begins with a comma, of which {@link #enclose} replaces the first. */
 final class RecordText {
-/** It bounds the depth of the walk for shadowed members. */
-private static final int LONGEST_PATH = 256;
-
+    /** It bounds the depth of the walk for shadowed members. */
+    private static final int LONGEST_PATH = 256;
 
     private static final HexFormat HEX = HexFormat.of();
 
@@ -127,34 +126,42 @@ private static final int LONGEST_PATH = 256;
         }
     }
 
-/** Of an object that was put together from several, leaves only the value that each field has: its first. */
-void dropShadowed() {
-    byte[] all = Arrays.copyOf(bytes, length);
-    length = 0;
-    if (!addUnshadowed(all, 0, all.length, "", new HashSet<>())) {
-length = 0;
-add(all);
-}
-}
-
-/** Returns false for an object that is damaged, and must stay so. */
-private boolean addUnshadowed(byte[] all, int brace, int to, String path, Set<String> met) {
-    int start = length;
-    int at = JsonValues.next(all, brace + 1, to);
-    while (ByteSearch.peek(all, at, to) == '"') {
-        int quote = ByteSearch.indexOfQuote(all, at + 1, to);
-        int value = JsonValues.afterName(all, quote, to);
-        if (value == to) { return false; }
-        int end = JsonValues.end(all, value, to);
-        String name = path + new String(all, at + 1, quote - at - 1, UTF_8);
-        boolean opens = all[value] == '{' && name.length() < LONGEST_PATH;
-        if (opens || met.add(name)) {
-            add(',');
-            add(all, at, opens ? value : end);
-            if (opens && !addUnshadowed(all, value, end, name + ".", met)) { return false; }
+    /** Of an object that was put together from several, leaves only the value that each field has: its first. */
+    void dropShadowed() {
+        byte[] all = Arrays.copyOf(bytes, length);
+        length = 0;
+        if (!addUnshadowed(all, 0, all.length, "", new HashSet<>())) {
+            length = 0;
+            add(all);
         }
-        at = JsonValues.next(all, end, to);
-if (at < to - 1 && all[ByteSearch.skipSpace(all, end, to)] != ',') { return false; } } enclose(start, '{', '}');
-return at == to - 1;
-}
+    }
+
+    /** Returns false for an object that is damaged, and must stay so. */
+    private boolean addUnshadowed(byte[] all, int brace, int to, String path, Set<String> met) {
+        int start = length;
+        int at = JsonValues.next(all, brace + 1, to);
+        while (ByteSearch.peek(all, at, to) == '"') {
+            int quote = ByteSearch.indexOfQuote(all, at + 1, to);
+            int value = JsonValues.afterName(all, quote, to);
+            if (value == to) {
+                return false;
+            }
+            int end = JsonValues.end(all, value, to);
+            String name = path + new String(all, at + 1, quote - at - 1, UTF_8);
+            boolean opens = all[value] == '{' && name.length() < LONGEST_PATH;
+            if (opens || met.add(name)) {
+                add(',');
+                add(all, at, opens ? value : end);
+                if (opens && !addUnshadowed(all, value, end, name + ".", met)) {
+                    return false;
+                }
+            }
+            at = JsonValues.next(all, end, to);
+            if (at < to - 1 && all[ByteSearch.skipSpace(all, end, to)] != ',') {
+                return false;
+            }
+        }
+        enclose(start, '{', '}');
+        return at == to - 1;
+    }
 }

@@ -1,6 +1,5 @@
 package io.toplog.formats.unpack;
 
-import java.util.Set;
 import io.toplog.config.settings.FormatSettings;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.detect.RecordSplitter;
@@ -9,6 +8,7 @@ import io.toplog.formats.field.Rejection;
 import io.toplog.formats.field.WantedFields;
 import io.toplog.formats.json.JsonPlace;
 import io.toplog.formats.text.LinePrefix;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public final class ValueRecords {
     private final RecordSplitter splitter = new RecordSplitter();
     private final @Nullable AvroValues avro;
     private final JsonBatch objects;
-private final JsonBatch inner = new JsonBatch(null);
+    private final JsonBatch inner = new JsonBatch(null);
     private final LinePrefix prefix = new LinePrefix(WantedFields.chosen(null), false);
     private final JsonCursor otlpJson = new JsonCursor();
 
@@ -156,8 +156,9 @@ private final JsonBatch inner = new JsonBatch(null);
     public boolean next() {
         if (isSingle) {
             isSingle = false;
-refuseInnerBatch();
-return true; }
+            refuseInnerBatch();
+            return true;
+        }
         while (batch == null || !batch.hasMore()) {
             if (!splits || !splitter.next()) {
                 return false;
@@ -169,14 +170,15 @@ return true; }
             }
         }
         batch.next(record);
-refuseInnerBatch();
-return true; }
+        refuseInnerBatch();
+        return true;
+    }
 
-private void refuseInnerBatch() {
-if (record.fault == null && record.bytes[record.from] == '{' && inner.isInside(record, projection)) {
-record.fail(Rejection.MISSING_RECORDS, "it holds a further batch, which is not opened");
-}
-}
+    private void refuseInnerBatch() {
+        if (record.fault == null && record.bytes[record.from] == '{' && inner.isInside(record, projection)) {
+            record.fail(Rejection.MISSING_RECORDS, "it holds a further batch, which is not opened");
+        }
+    }
 
     /** Returns whether the current record is a batch. If it is none and should be, it gets a fault. */
     private boolean openObject() {

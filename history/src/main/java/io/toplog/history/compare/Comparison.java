@@ -160,8 +160,11 @@ public final class Comparison {
 
     /** Whether the counts are of unlike parts of their periods. */
     public boolean isByRate() {
-        boolean acrossAChangeOfClocks = now.time().length() != before.time().length() && now.covered() == before.covered();
-return isPossible() && !acrossAChangeOfClocks && !now.counted()
+        boolean acrossAChangeOfClocks =
+                now.time().length() != before.time().length() && now.covered() == before.covered();
+        return isPossible()
+                && !acrossAChangeOfClocks
+                && !now.counted()
                         .equals(before.counted()
                                 .movedBy(now.time().start() - before.time().start()));
     }
@@ -216,7 +219,8 @@ return isPossible() && !acrossAChangeOfClocks && !now.counted()
         if (isByRate()) {
             notes.add("compared by rate, as " + seconds(now) + " are covered now and "
                     + (now.covered() == before.covered() ? "other " : "") + seconds(before) + " before");
-        } else if (isPossible() && now.covered() < Math.max(now.time().length(), before.time().length())) {
+        } else if (isPossible()
+                && now.covered() < Math.max(now.time().length(), before.time().length())) {
             notes.add("only the " + seconds(now) + " that both periods cover are compared");
         }
         return notes;

@@ -53,28 +53,30 @@ public record EarlierTime(String text, long shift, @Nullable ZoneId zone) {
     }
 
     public Interval of(Interval range) {
-long days = days(range);
-if (zone == null || days == 0) {
-long earlier = shift == 0 ? range.length() : shift;
-return new Interval(range.start() - earlier, range.end() - earlier);
-}
-return new Interval(daysBefore(range.start(), days, zone), daysBefore(range.end(), days, zone));
-}
+        long days = days(range);
+        if (zone == null || days == 0) {
+            long earlier = shift == 0 ? range.length() : shift;
+            return new Interval(range.start() - earlier, range.end() - earlier);
+        }
+        return new Interval(daysBefore(range.start(), days, zone), daysBefore(range.end(), days, zone));
+    }
 
-public TimePairs pairs(Interval range) {
-long days = days(range);
-return zone == null || days == 0 ? TimePairs.shiftedBy(range.start() - of(range).start()) : TimePairs.onTheClock(range, days, zone);
-}
+    public TimePairs pairs(Interval range) {
+        long days = days(range);
+        return zone == null || days == 0
+                ? TimePairs.shiftedBy(range.start() - of(range).start())
+                : TimePairs.onTheClock(range, days, zone);
+    }
 
-/** How many days of the calendar earlier it is; 0 if it does not go by those. */
-private long days(Interval range) {
-boolean inDays = shift == 0
-? new ZoneSteps(ZoneSteps.DAY, zone).widen(range).equals(range)
-: shift % ZoneSteps.DAY == 0 && text.matches("(?i).*[dw]\\s*");
-return inDays ? ((shift == 0 ? range.length() : shift) + ZoneSteps.DAY / 2) / ZoneSteps.DAY : 0;
-}
+    /** How many days of the calendar earlier it is; 0 if it does not go by those. */
+    private long days(Interval range) {
+        boolean inDays = shift == 0
+                ? new ZoneSteps(ZoneSteps.DAY, zone).widen(range).equals(range)
+                : shift % ZoneSteps.DAY == 0 && text.matches("(?i).*[dw]\\s*");
+        return inDays ? ((shift == 0 ? range.length() : shift) + ZoneSteps.DAY / 2) / ZoneSteps.DAY : 0;
+    }
 
-private static long daysBefore(long time, long days, ZoneId zone) {
+    private static long daysBefore(long time, long days, ZoneId zone) {
         ZonedDateTime local = Instant.ofEpochMilli(time).atZone(zone);
         // Where the clocks skip midnight, a day begins at another time than the days before it.
         boolean beginsDay = local.equals(local.toLocalDate().atStartOfDay(zone));

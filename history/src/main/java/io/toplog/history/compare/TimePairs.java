@@ -1,15 +1,16 @@
 package io.toplog.history.compare;
 
-import java.time.Duration;
-import io.toplog.core.time.Spans;
 import io.toplog.core.time.Interval;
-import java.util.HashMap;
+import io.toplog.core.time.Spans;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Which moment of an earlier period stands beside each of a later one. An hour that only one of them has is in no pair. */
 public final class TimePairs {
     /** Clocks change at multiples of it, and by such. */
@@ -36,7 +37,8 @@ public final class TimePairs {
             long partner = earlier.toInstant().toEpochMilli();
             if (earlier.toLocalTime().equals(later.toLocalTime()) && partner >= pairedUntil) {
                 pairedUntil = partner + STEP;
-                steps.computeIfAbsent(start - partner, shift -> new ArrayList<>()).add(new Interval(start, start + STEP));
+                steps.computeIfAbsent(start - partner, shift -> new ArrayList<>())
+                        .add(new Interval(start, start + STEP));
             }
         }
         Map<Long, Spans> byShift = new HashMap<>();

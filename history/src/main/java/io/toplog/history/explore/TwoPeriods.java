@@ -1,6 +1,5 @@
 package io.toplog.history.explore;
 
-import io.toplog.history.compare.TimePairs;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
 import io.toplog.core.count.Counter;
@@ -12,6 +11,7 @@ import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.EarlierTime;
+import io.toplog.history.compare.TimePairs;
 import io.toplog.history.question.Question;
 import java.util.Collection;
 import java.util.List;
@@ -30,7 +30,7 @@ final class TwoPeriods {
 
     final Scan scan;
     private final TimePairs pairs;
-private Spans comparedNow;
+    private Spans comparedNow;
     private Spans comparedBefore;
     private boolean narrowed;
 
@@ -39,7 +39,7 @@ private Spans comparedNow;
         this.scan = scan;
         this.now = now;
         before = earlier.of(now);
-pairs = earlier.pairs(now);
+        pairs = earlier.pairs(now);
         comparedNow = Spans.of(now);
         comparedBefore = Spans.of(before);
     }
@@ -81,7 +81,7 @@ pairs = earlier.pairs(now);
         }
         narrowed = true;
         EventSource source = scan.source();
-        
+
         Spans common = pairs.shared(source.comparable(now), source.comparable(before));
         comparedNow = common.hasAny() ? common : source.comparable(now);
         comparedBefore = common.hasAny() ? pairs.partnersOf(common) : source.comparable(before);

@@ -122,7 +122,10 @@ final class InputScan {
             }
             return true;
         });
-        SharedLines.Verdict verdict = shared.verdict(other, lines.parts().get(0).end(), lines.hull().start() > 0 && shared.original().anchor() == anchor);
+        SharedLines.Verdict verdict = shared.verdict(
+                other,
+                lines.parts().get(0).end(),
+                lines.hull().start() > 0 && shared.original().anchor() == anchor);
         original = verdict == SharedLines.Verdict.CHANCE ? null : shared.original();
         clear = verdict != SharedLines.Verdict.UNCLEAR;
         if (verdict == SharedLines.Verdict.LEADING) {

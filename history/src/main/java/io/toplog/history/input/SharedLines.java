@@ -65,7 +65,8 @@ final class SharedLines {
 
     /**
      * If the user has said that the events are {@code other} ones, only plain copies are taken for that. The line {@code
-     * whole} is the first that is known for sure, or else the input's end. It is an {@code edition} if it begins with a whole known file, as the original does. */ Verdict verdict(boolean other, long whole, boolean edition) {
+     * whole} is the first that is known for sure, or else the input's end. It is an {@code edition} if it begins with a whole known file, as the original does. */
+    Verdict verdict(boolean other, long whole, boolean edition) {
         long single = hits.values().stream().filter(times -> times == 1).count();
         if (later * WholeFiles.TELLING_LINES <= leading && (single >= 2 || (leading > 0 && firstNew >= whole))) {
             // The logs of two servers may well begin with the same few health checks.

@@ -1,10 +1,5 @@
 package io.toplog.history.compare;
 
-import java.time.ZoneId;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.LocalDate;
-import java.time.Instant;
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,6 +14,9 @@ import io.toplog.core.select.Selector;
 import io.toplog.core.time.Interval;
 import io.toplog.core.time.Spans;
 import io.toplog.history.read.Amount;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +24,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random periods, counted with too little room, against their true counts. */
 class ComparisonTest {
@@ -153,21 +153,27 @@ class ComparisonTest {
                 .isBetween(bounds.min().doubleValue() - 1e-6, bounds.max().doubleValue() + 1e-6);
     }
 
-@ParameterizedTest
-@CsvSource({
-    "2026-10-26, 2026-10-25T22:00:00Z", "2026-10-25, 2026-10-24T21:00:00Z", "2026-03-30, 2026-03-29T21:00:00Z", "2026-03-29, 2026-03-28T22:00:00Z"
-})
-void aDayIsPairedWithTheOneBeforeByTheClockWhenThatChanges(LocalDate day, Instant elevenBefore) {
-    ZoneId zone = ZoneId.of("Europe/Berlin");
-    long end = day.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli();
-    Interval range = new Interval(day.atStartOfDay(zone).toInstant().toEpochMilli(), end);
-    EarlierTime earlier = EarlierTime.parse("1d", range, zone);
-    TimePairs pairs = earlier.pairs(range);
+    @ParameterizedTest
+    @CsvSource({
+        "2026-10-26, 2026-10-25T22:00:00Z",
+        "2026-10-25, 2026-10-24T21:00:00Z",
+        "2026-03-30, 2026-03-29T21:00:00Z",
+        "2026-03-29, 2026-03-28T22:00:00Z"
+    })
+    void aDayIsPairedWithTheOneBeforeByTheClockWhenThatChanges(LocalDate day, Instant elevenBefore) {
+        ZoneId zone = ZoneId.of("Europe/Berlin");
+        long end = day.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli();
+        Interval range = new Interval(day.atStartOfDay(zone).toInstant().toEpochMilli(), end);
+        EarlierTime earlier = EarlierTime.parse("1d", range, zone);
+        TimePairs pairs = earlier.pairs(range);
 
-    Spans shared = pairs.shared(Spans.of(range), Spans.of(earlier.of(range)));
+        Spans shared = pairs.shared(Spans.of(range), Spans.of(earlier.of(range)));
 
-    assertThat(shared.length()).isEqualTo(pairs.partnersOf(shared).length()).isEqualTo((day.getMonthValue() == 3 ? 23 : 24) * 3_600_000L);
-    assertThat(pairs.partnersOf(Spans.of(new Interval(end - 3_600_000, end))).parts())
-            .containsExactly(new Interval(elevenBefore.toEpochMilli(), elevenBefore.toEpochMilli() + 3_600_000));
-}
+        assertThat(shared.length())
+                .isEqualTo(pairs.partnersOf(shared).length())
+                .isEqualTo((day.getMonthValue() == 3 ? 23 : 24) * 3_600_000L);
+        assertThat(pairs.partnersOf(Spans.of(new Interval(end - 3_600_000, end)))
+                        .parts())
+                .containsExactly(new Interval(elevenBefore.toEpochMilli(), elevenBefore.toEpochMilli() + 3_600_000));
+    }
 }

@@ -71,7 +71,7 @@ final class NewerJavaIT {
     }
 
     /** Without the time of the run, which each result begins with, and the checksum that covers it. */
-private List<String> storedBytes(String name) throws IOException, SQLException {
+    private List<String> storedBytes(String name) throws IOException, SQLException {
         List<String> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder.resolve(name + "/site"));
                 Connection database = DriverManager.getConnection("jdbc:sqlite:"
@@ -90,13 +90,22 @@ private List<String> storedBytes(String name) throws IOException, SQLException {
 
     @Test
     void storesTheSameBytes() throws IOException, SQLException {
-        on(OWN, "run", folder.resolve("log"), "--write", "--parallelism=1", "--config", job("old", "sizes: 'distinct(bytes)'"));
+        on(
+                OWN,
+                "run",
+                folder.resolve("log"),
+                "--write",
+                "--parallelism=1",
+                "--config",
+                job("old", "sizes: 'distinct(bytes)'"));
         on(
                 newer,
                 "run",
                 folder.resolve("log"),
                 "--write",
-                "--parallelism=1", "--config", job("new", "sizes: 'distinct(bytes)'"));
+                "--parallelism=1",
+                "--config",
+                job("new", "sizes: 'distinct(bytes)'"));
 
         assertThat(storedBytes("new")).isNotEmpty().isEqualTo(storedBytes("old"));
     }

@@ -19,8 +19,6 @@ public record EmbeddedFlink(int parallelism, Map<String, String> settings) {
 
     private static final String LOOPBACK = "127.0.0.1";
 
-    private static final long BUFFER_BYTES = 32 << 10;
-
     public StreamExecutionEnvironment environment(Configuration ofRun) {
         Configuration all = embedded();
         all.addAll(ofRun);
@@ -51,7 +49,10 @@ public record EmbeddedFlink(int parallelism, Map<String, String> settings) {
         embedded.setString("heartbeat.timeout", "365 d");
 
         // Four all-to-all exchanges, and room for each subtask to run ahead of the next.
-        MemorySize network = new MemorySize(BUFFER_BYTES * parallelism * (8L * parallelism + 128));
+        // Their buffers grow with the square of the parallelism, and what each has to carry shrinks.
+        long buffer = parallelism > 16 ? 8 << 10 : 32 << 10;
+        embedded.set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, new MemorySize(buffer));
+        MemorySize network = new MemorySize(buffer * parallelism * (8L * parallelism + 128));
         embedded.set(TaskManagerOptions.NETWORK_MEMORY_MIN, network);
         embedded.set(TaskManagerOptions.NETWORK_MEMORY_MAX, network);
 

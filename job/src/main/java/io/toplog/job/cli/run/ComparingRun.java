@@ -1,6 +1,5 @@
 package io.toplog.job.cli.run;
 
-import io.toplog.history.compare.TimePairs;
 import io.toplog.config.Job;
 import io.toplog.config.list.Aggregation;
 import io.toplog.config.list.ListSpec;
@@ -20,6 +19,7 @@ import io.toplog.core.time.Spans;
 import io.toplog.history.compare.Comparison;
 import io.toplog.history.compare.EarlierTime;
 import io.toplog.history.compare.Period;
+import io.toplog.history.compare.TimePairs;
 import io.toplog.job.cli.console.Console;
 import io.toplog.job.cli.print.ComparisonText;
 import io.toplog.job.cli.print.ResultPrinter;
@@ -80,7 +80,8 @@ final class ComparingRun {
         Spans timeNow = now.covered().within(range);
         Spans timeBefore = now.covered().within(earlier);
         Spans matching = pairs.shared(timeNow, timeBefore);
-        boolean matches = matching.parts().size() == 1 && pairs.partnersOf(matching).parts().size() == 1;
+        boolean matches = matching.parts().size() == 1
+                && pairs.partnersOf(matching).parts().size() == 1;
         if (matches) {
             if (!matching.equals(timeNow)) {
                 now = count(counted, matching.hull(), silent);
