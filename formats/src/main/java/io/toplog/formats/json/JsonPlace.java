@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +42,10 @@ public final class JsonPlace {
             this.target = target;
         }
 
+        /** Whether a key that has the same head is the same. */
         boolean matches(byte[] source, int from, int to) {
             int length = to - from;
             return length == bytes.length
-                    && (ByteSearch.read(source, from) & ByteSearch.firstBytes(length)) == head
                     && (length <= Long.BYTES || ByteSearch.read(source, to - Long.BYTES) == tail)
                     && (length <= 2 * Long.BYTES || Arrays.equals(bytes, 0, length, source, from, to));
         }
@@ -61,7 +62,10 @@ public final class JsonPlace {
     /** All places of the document, by prefix. */
     private final Map<String, JsonPlace> places;
 
-    private MemberName[] keys = {};
+    /** Open addressing, at most a quarter full. The dialects alone give the root some hundred keys. */
+    private @Nullable MemberName[] keys = new MemberName[1];
+
+    private int keyCount;
 
     /** A bit for the length of each key, modulo 64. It turns most other keys away unread. */
     private long lengths;
@@ -142,10 +146,26 @@ public final class JsonPlace {
     private void leadTo(String path, JsonPlace place) {
         if (path.startsWith(prefix)) {
             MemberName key = new MemberName(path.substring(prefix.length()), place);
-            keys = Arrays.copyOf(keys, keys.length + 1);
-            keys[keys.length - 1] = key;
+            if (4 * ++keyCount > keys.length) {
+                @Nullable MemberName[] earlier = keys;
+                keys = new MemberName[8 * Integer.highestOneBit(keyCount)];
+                Arrays.stream(earlier).filter(Objects::nonNull).forEach(this::put);
+            }
+            put(key);
             lengths |= 1L << key.bytes.length;
         }
+    }
+
+    private void put(MemberName key) {
+        int slot = slot(key.head, key.bytes.length);
+        while (keys[slot] != null) {
+            slot = (slot + 1) & (keys.length - 1);
+        }
+        keys[slot] = key;
+    }
+
+    private int slot(long head, int length) {
+        return (int) (((head + length) * 0x9e3779b97f4a7c15L) >>> 40) & (keys.length - 1);
     }
 
     FieldValues field() {
@@ -159,8 +179,10 @@ public final class JsonPlace {
 
     @SuppressWarnings("ReferenceEquality") // a sentinel
     private JsonPlace find(byte[] bytes, int from, int to) {
-        for (MemberName key : keys) {
-            if (key.matches(bytes, from, to)) {
+        long head = ByteSearch.read(bytes, from) & ByteSearch.firstBytes(to - from);
+        MemberName key;
+        for (int slot = slot(head, to - from); (key = keys[slot]) != null; slot = (slot + 1) & (keys.length - 1)) {
+            if (key.head == head && key.matches(bytes, from, to)) {
                 return key.target;
             }
         }

@@ -1,9 +1,8 @@
 package io.toplog.formats.unpack;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.toplog.config.settings.TimeSettings;
+import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.json.JsonPlace;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -14,11 +13,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
 
 /** Writes what matters of an Avro datum as JSON, and passes over the rest. No length in it is believed unchecked. */
 final class AvroDatum {
@@ -35,26 +31,30 @@ final class AvroDatum {
     @SuppressWarnings("StaticAssignmentOfThrowable")
     private static final IOException MISFIT = new IOException("not of this schema");
 
-    private static final byte[] TIME = TimeSettings.DEFAULT_FIELD.getBytes(UTF_8);
     private static final byte[] TIME_KEY = RecordText.key(TimeSettings.DEFAULT_FIELD);
 
     final RecordText text = new RecordText();
 
-    private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
-    private byte[] raw = new byte[256];
-    private int size;
+    /** The library's decoder would allocate for each value, and copy each text. */
+    private byte[] source = {};
+
+    private int at;
+    private int end;
     private int values;
 
     /** Returns whether the bytes are exactly one datum of the shape. */
     boolean read(AvroShape shape, byte[] bytes, int from, int to, JsonPlace root) {
-        in = DecoderFactory.get().binaryDecoder(bytes, from, to - from, in);
-        size = to - from;
+        if (source != bytes) {
+            source = bytes;
+        }
+        at = from;
+        end = to;
         values = 0;
         text.length = 0;
         try {
             read(shape, root, 0);
-            return in.isEnd();
-        } catch (IOException | AvroRuntimeException | IndexOutOfBoundsException | DateTimeException misfit) {
+            return at == end;
+        } catch (IOException | DateTimeException misfit) {
             return false;
         }
     }
@@ -67,10 +67,10 @@ final class AvroDatum {
 
     private void read(AvroShape shape, JsonPlace place, int depth) throws IOException {
         switch (shape.type) {
-            case STRING, BYTES -> readBytes(shape, readBelow(size + 1), place);
+            case STRING, BYTES -> readBytes(shape, readBelow(Integer.MAX_VALUE), place);
             case FIXED -> readBytes(shape, shape.size, place);
             case INT, LONG -> {
-                long number = in.readLong();
+                long number = readLong();
                 if (place.matters()) {
                     writeWhole(shape, number);
                 }
@@ -82,8 +82,28 @@ final class AvroDatum {
         }
     }
 
+    /** Seven bits a byte, the lowest first, and the sign in the last bit. */
+    private long readLong() throws IOException {
+        long bits = 0;
+        for (int shift = 0; ; shift += 7) {
+            require(at < end && shift < Long.SIZE);
+            byte next = source[at++];
+            bits |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                return (bits >>> 1) ^ -(bits & 1);
+            }
+        }
+    }
+
+    /** Returns where they start. */
+    private int pass(int bytes) throws IOException {
+        require(bytes <= end - at);
+        at += bytes;
+        return at - bytes;
+    }
+
     private int readBelow(int limit) throws IOException {
-        long number = in.readLong();
+        long number = readLong();
         require(number >= 0 && number < limit);
         return (int) number;
     }
@@ -95,13 +115,15 @@ final class AvroDatum {
                 byte[] symbol = shape.names[readBelow(shape.names.length)];
                 text.addString(symbol, 0, matters ? symbol.length : 0);
             }
-            case BOOLEAN -> text.add(in.readBoolean() ? "true" : "false");
+            case BOOLEAN -> text.add(source[pass(1)] == 1 ? "true" : "false");
             case DOUBLE -> {
-                double number = in.readDouble();
-                text.addNumber(matters ? number : 0);
+                int from = pass(Double.BYTES);
+                if (matters) {
+                    text.addNumber(Double.longBitsToDouble(ByteSearch.read(source, from)));
+                }
             }
             case FLOAT -> {
-                float number = in.readFloat();
+                float number = Float.intBitsToFloat((int) ByteSearch.read(source, pass(Float.BYTES)));
                 text.addNumber(matters ? Double.parseDouble(NumberOutput.toString(number, true)) : 0);
             }
             default -> text.add("null");
@@ -113,16 +135,17 @@ final class AvroDatum {
         values += shape.parts.length;
         require(depth < DEEPEST && values < MOST_VALUES && text.length < LONGEST_TEXT);
         int start = text.length;
+        JsonPlace[] places = place.matters() ? shape.placesUnder(place) : null;
         for (int index = 0; index < shape.parts.length; index++) {
-            JsonPlace inner = place.child(shape.names[index]);
-            if (index == shape.time && depth == 1 && place.child(TIME).matters()) {
+            JsonPlace inner = places == null ? place : places[index];
+            if (index == shape.time && depth == 1 && places != null && places[shape.parts.length].matters()) {
                 text.add(TIME_KEY);
                 int value = text.length;
                 read(shape.parts[index], JsonPlace.EVERYWHERE, depth);
-                int end = text.length;
+                int valueEnd = text.length;
                 if (inner.matters()) {
                     text.add(shape.keys[index]);
-                    text.add(text.bytes, value, end);
+                    text.add(text.bytes, value, valueEnd);
                 }
                 continue;
             }
@@ -140,18 +163,18 @@ final class AvroDatum {
     private void readBlocks(AvroShape shape, JsonPlace place, int depth) throws IOException {
         boolean isMap = shape.type == Schema.Type.MAP;
         int start = text.length;
-        for (long count = in.readLong(); count != 0; count = in.readLong()) {
+        for (long count = readLong(); count != 0; count = readLong()) {
             if (count < 0) {
-                in.readLong();
+                readLong();
             }
             for (long left = Math.abs(count); left != 0; left--) {
                 require(depth < DEEPEST && ++values < MOST_VALUES && text.length < LONGEST_TEXT);
-                int length = isMap ? readRaw(readBelow(size + 1)) : 0;
-                JsonPlace inner = isMap ? place.child(raw, 0, length) : place;
+                int key = isMap ? pass(readBelow(Integer.MAX_VALUE)) : at;
+                JsonPlace inner = isMap ? place.child(source, key, at) : place;
                 if (inner.matters()) {
                     text.add(',');
                     if (isMap) {
-                        text.addString(raw, 0, length);
+                        text.addString(source, key, at);
                         text.add(':');
                     }
                 }
@@ -163,26 +186,16 @@ final class AvroDatum {
         }
     }
 
-    private int readRaw(int length) throws IOException {
-        require(length <= size);
-        if (raw.length < length) {
-            raw = new byte[2 * length];
-        }
-        in.readFixed(raw, 0, length);
-        return length;
-    }
-
     private void readBytes(AvroShape shape, int length, JsonPlace place) throws IOException {
+        int from = pass(length);
         if (!place.matters()) {
-            in.skipFixed(length);
             return;
         }
-        readRaw(length);
         if (shape.logical instanceof LogicalTypes.Decimal decimal && length > 0 && length <= LONGEST_DECIMAL) {
-            BigDecimal number = new BigDecimal(new BigInteger(raw, 0, length), decimal.getScale());
+            BigDecimal number = new BigDecimal(new BigInteger(source, from, length), decimal.getScale());
             text.add(decimal.getScale() <= LONGEST_DECIMAL ? number.toPlainString() : number.toString());
         } else {
-            text.addString(raw, 0, length);
+            text.addString(source, from, at);
         }
     }
 

@@ -2,6 +2,8 @@ package io.toplog.formats.unpack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.toplog.config.settings.TimeSettings;
+import io.toplog.formats.json.JsonPlace;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 final class AvroShape {
 
     private static final AvroShape[] NO_PARTS = {};
+
+    private static final byte[] TIME = TimeSettings.DEFAULT_FIELD.getBytes(UTF_8);
 
     final Schema.Type type;
     final @Nullable LogicalType logical;
@@ -30,6 +34,9 @@ final class AvroShape {
 
     /** The field that has a record's time, unless the job names one, as no name in Avro has an at sign; or -1. */
     final int time;
+
+    private @Nullable JsonPlace lastPlace;
+    private JsonPlace[] places = {};
 
     private AvroShape(Schema schema) {
         type = schema.getType();
@@ -49,6 +56,18 @@ final class AvroShape {
                         .findFirst()
                         .orElse(-1)
                 : -1;
+    }
+
+    /** Where a record's fields lead from this place, and behind them its time. The last answer is kept, for the one thread that has the shape. */
+    @SuppressWarnings("ReferenceEquality") // places are unique
+    JsonPlace[] placesUnder(JsonPlace place) {
+        if (place != lastPlace) {
+            lastPlace = place;
+            places = Stream.concat(Stream.of(names), Stream.<byte[]>of(TIME))
+                    .map(place::child)
+                    .toArray(JsonPlace[]::new);
+        }
+        return places;
     }
 
     /** Takes the schemas that the last refers to before it. Throws an {@link IllegalArgumentException} for any that is none. */

@@ -12,6 +12,9 @@ import io.toplog.formats.unpack.OtlpCursor.Scalar;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,25 +25,28 @@ import org.jspecify.annotations.Nullable;
 final class OtlpLogs implements Batch {
 
     /** A member that is no attribute. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Member(byte[] name, byte[] key) {
+    @SuppressWarnings("ImmutableEnumChecker") // Never changed.
+    private enum Member {
+        TIME(TimeSettings.DEFAULT_FIELD),
+        SEVERITY_NUMBER(JsonDialect.OF_OTLP),
+        SEVERITY_TEXT("severity_text"),
+        BODY(JsonDialect.BODY),
+        TRACE_ID("trace_id"),
+        SPAN_ID("span_id"),
+        EVENT_NAME("event_name"),
+        SCOPE_NAME("scope.name"),
+        SCOPE_VERSION("scope.version"),
+        /** Where the body is in OTLP's JSON, which a job may name in its place. */
+        BODY_PATH("resourceLogs.scopeLogs.logRecords.body.stringValue");
+
+        final byte[] text;
+        final byte[] key;
+
         Member(String name) {
-            this(name.getBytes(UTF_8), RecordText.key(name));
+            text = name.getBytes(UTF_8);
+            key = RecordText.key(name);
         }
     }
-
-    private static final Member TIME = new Member(TimeSettings.DEFAULT_FIELD);
-    private static final Member SEVERITY_NUMBER = new Member(JsonDialect.OF_OTLP);
-    private static final Member SEVERITY_TEXT = new Member("severity_text");
-    private static final Member BODY = new Member(JsonDialect.BODY);
-    private static final Member TRACE_ID = new Member("trace_id");
-    private static final Member SPAN_ID = new Member("span_id");
-    private static final Member EVENT_NAME = new Member("event_name");
-    private static final Member SCOPE_NAME = new Member("scope.name");
-    private static final Member SCOPE_VERSION = new Member("scope.version");
-
-    /** Where the body is in OTLP's JSON, which a job may name in its place. */
-    private static final Member BODY_PATH = new Member("resourceLogs.scopeLogs.logRecords.body.stringValue");
 
     /** The members that all records of a scope or a resource have. */
     private static final class Shared {
@@ -57,6 +63,7 @@ final class OtlpLogs implements Batch {
     private final RecordText text = new RecordText();
     private OtlpCursor cursor = new JsonCursor();
     private JsonPlace root = JsonPlace.ELSEWHERE;
+    private final Set<Member> wanted = EnumSet.noneOf(Member.class);
     private boolean whole;
     private boolean namesBodyByPath;
     private int[] bounds = new int[128];
@@ -70,9 +77,15 @@ final class OtlpLogs implements Batch {
     /** Returns whether it is sound to its end. If not, it has the records before the damage, and then a fault. */
     boolean open(OtlpCursor encoding, byte[] value, int from, int to, Projection projection) {
         cursor = encoding;
-        root = projection.root();
+        if (!root.equals(projection.root())) {
+            root = projection.root();
+            wanted.clear();
+            Stream.of(Member.values())
+                    .filter(member -> root.child(member.text).matters())
+                    .forEach(wanted::add);
+        }
         whole = projection.whole();
-        namesBodyByPath = projection.consults(BODY_PATH.name);
+        namesBodyByPath = projection.consults(Member.BODY_PATH.text);
         members.length = 0;
         count = 0;
         next = 0;
@@ -126,8 +139,8 @@ final class OtlpLogs implements Batch {
         cursor.enter();
         for (int field; (field = cursor.next(OtlpMessage.SCOPE)) != NONE; ) {
             switch (field) {
-                case 1 -> readMember(SCOPE_NAME, Scalar.TEXT);
-                case 2 -> readMember(SCOPE_VERSION, Scalar.TEXT);
+                case 1 -> readMember(Member.SCOPE_NAME, Scalar.TEXT);
+                case 2 -> readMember(Member.SCOPE_VERSION, Scalar.TEXT);
                 default -> readAttribute(root);
             }
         }
@@ -143,10 +156,10 @@ final class OtlpLogs implements Batch {
             switch (field) {
                 case 1 -> time = cursor.nanos();
                 case 2 -> {
-                    readMember(SEVERITY_NUMBER, Scalar.WHOLE);
+                    readMember(Member.SEVERITY_NUMBER, Scalar.WHOLE);
                     hasSeverity = true;
                 }
-                case 3 -> readMember(SEVERITY_TEXT, Scalar.TEXT);
+                case 3 -> readMember(Member.SEVERITY_TEXT, Scalar.TEXT);
                 case 5 -> {
                     // In either order of JSON, as in protobuf, the body comes before the attributes.
                     int middle = members.length;
@@ -154,14 +167,14 @@ final class OtlpLogs implements Batch {
                     members.swap(start, middle);
                 }
                 case 6 -> readAttribute(root);
-                case 9 -> readMember(TRACE_ID, Scalar.ID);
-                case 10 -> readMember(SPAN_ID, Scalar.ID);
+                case 9 -> readMember(Member.TRACE_ID, Scalar.ID);
+                case 10 -> readMember(Member.SPAN_ID, Scalar.ID);
                 case 11 -> observed = cursor.nanos();
-                default -> readMember(EVENT_NAME, Scalar.TEXT);
+                default -> readMember(Member.EVENT_NAME, Scalar.TEXT);
             }
         }
         if (!hasSeverity) {
-            members.add(SEVERITY_NUMBER.key);
+            members.add(Member.SEVERITY_NUMBER.key);
             members.add('0');
         }
         if (count == times.length) {
@@ -178,7 +191,7 @@ final class OtlpLogs implements Batch {
     /** The Collector writes an empty text for an id that a record does not have. */
     private void readMember(Member member, Scalar kind) throws IOException {
         int start = members.length;
-        if (root.child(member.name).matters()) {
+        if (wanted.contains(member)) {
             members.add(member.key);
             cursor.write(kind, members);
             if (ByteSearch.is(members.bytes, start + member.key.length, members.length, "\"\"")) {
@@ -195,13 +208,13 @@ final class OtlpLogs implements Batch {
         for (int field; (field = cursor.next(OtlpMessage.ANY_VALUE)) != NONE; ) {
             if (field == 6) {
                 readAttributes(OtlpMessage.LIST, root);
-            } else if (root.child(BODY.name).matters() || namesBodyByPath) {
-                members.add(BODY.key);
+            } else if (wanted.contains(Member.BODY) || namesBodyByPath) {
+                members.add(Member.BODY.key);
                 int start = members.length;
                 readKind(field, JsonPlace.EVERYWHERE);
                 int end = members.length;
                 if (namesBodyByPath) {
-                    members.add(BODY_PATH.key);
+                    members.add(Member.BODY_PATH.key);
                     members.add(members.bytes, start, end);
                 }
             } else {
@@ -301,7 +314,7 @@ final class OtlpLogs implements Batch {
         }
         text.length = 0;
         if (times[next] != 0) {
-            text.add(TIME.key);
+            text.add(Member.TIME.key);
             if (whole) {
                 text.addString(Instant.ofEpochSecond(0, times[next]).toString());
             } else {
