@@ -52,9 +52,11 @@ public record FlinkSql(Task task, boolean breaksTies) implements Contender {
             line STRING, `ip` AS SUBSTRING(line, 1, POSITION(' ' IN line) - 1),
             `@timestamp` AS TO_TIMESTAMP(SUBSTRING(line, POSITION('[' IN line) + 1, 20), 'dd/MMM/yyyy:HH:mm:ss')""";
 
-    /** It need not decode the fields behind these. */
-    private static final String AVRO_COLUMNS =
-            "millis BIGINT NOT NULL, `ip` STRING NOT NULL, `@timestamp` AS TO_TIMESTAMP_LTZ(millis, 3)";
+    /** Its format for Avro reads only whole records. */
+    private static final String AVRO_COLUMNS = """
+            millis BIGINT NOT NULL, `ip` STRING NOT NULL, `method` STRING NOT NULL, `host` STRING NOT NULL, `path` STRING NOT NULL,
+            `status` INT NOT NULL, `bytes` BIGINT NOT NULL, request_time DOUBLE NOT NULL, user_agent STRING NOT NULL,
+            `@timestamp` AS TO_TIMESTAMP_LTZ(millis, 3)""";
 
     private static final String TOP_N = """
             INSERT INTO answer SELECT %d, %d, %d, window_start, %s, ARRAY[CAST(amount AS DOUBLE) %s] FROM (
