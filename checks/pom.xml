@@ -182,6 +182,7 @@
         <executions>
           <execution>
             <id>code</id>
+            <phase>verify</phase>
             <goals>
               <goal>compile</goal>
             </goals>
@@ -206,6 +207,7 @@
           </execution>
           <execution>
             <id>tests</id>
+            <phase>verify</phase>
             <goals>
               <goal>testCompile</goal>
             </goals>
