@@ -39,7 +39,7 @@ public final class AlertEngine {
 
     /** All that a checkpoint holds, as records that JSON can carry. */
     public record EngineState(
-            Map<String, RuleMachine.RuleState> rules,
+            Map<String, RuleState> rules,
             List<HeldFinal> closing,
             List<Filling> filling,
             @Nullable FiringAlert stall) {
@@ -67,18 +67,18 @@ public final class AlertEngine {
         lastEvents = now;
         stall = saved.stall;
         plan.lists().forEach(list -> lists.put(list.name(), list));
-        Map<String, RuleMachine.RuleState> left = new TreeMap<>(saved.rules);
+        Map<String, RuleState> left = new TreeMap<>(saved.rules);
         for (AlertRule rule : job.alerting().rules()) {
-            RuleMachine.RuleState state = left.get(rule.name());
-            if (state != null && RuleMachine.isAboutTheSameKeys(state, rule)) {
+            RuleState state = left.get(rule.name());
+            if (state != null && state.isAboutTheSameKeys(rule)) {
                 left.remove(rule.name());
-                state = RuleMachine.adapted(state, rule);
+                state = state.adapted(rule);
             } else {
-                state = RuleMachine.fresh(rule);
+                state = RuleState.fresh(rule);
             }
             machines.add(new RuleMachine(job, rule, state, selector, transitions));
         }
-        for (RuleMachine.RuleState gone : left.values()) {
+        for (RuleState gone : left.values()) {
             gone.firing()
                     .forEach(alert ->
                             transitions.accept(alert.resolved(now, alert.began().window() + 1)));
@@ -218,7 +218,7 @@ public final class AlertEngine {
     }
 
     public EngineState save() {
-        Map<String, RuleMachine.RuleState> rules = new TreeMap<>();
+        Map<String, RuleState> rules = new TreeMap<>();
         machines.forEach(machine -> rules.put(machine.rule().name(), machine.save()));
         return new EngineState(
                 rules,

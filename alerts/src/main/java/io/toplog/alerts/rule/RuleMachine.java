@@ -39,20 +39,6 @@ final class RuleMachine {
     /** So many times the limit are followed from window to window. */
     private static final int FOLLOWED = 4;
 
-    /** A key has been over in each window from the one with this start to the last that closed. */
-    record Streak(Key key, long first) {}
-
-    /** All that a checkpoint holds. {@code identity} tells whether it is about the same keys and windows. */
-    record RuleState(
-            String identity,
-            long lastClosed,
-            List<Streak> streaks,
-            List<FiringAlert> firing,
-            Map<Long, List<Sighting>> open,
-            Set<Long> incomplete,
-            Map<String, Long> bans,
-            Map<Long, byte[]> baseline) {}
-
     private final Job job;
     private final AlertRule rule;
     private final List<Protection> protections;
@@ -77,14 +63,14 @@ final class RuleMachine {
         this.rule = rule;
         protections = rule.bans() && rule.topk().ofNetworks() ? Protection.of(job) : List.of();
         this.selector = selector;
-        lastClosed = saved.lastClosed;
+        lastClosed = saved.lastClosed();
         closedUntil = end(lastClosed);
-        saved.streaks.forEach(streak -> streaks.put(streak.key, streak.first));
-        firing = new FiringAlerts(rule, saved.firing, transitions);
+        saved.streaks().forEach(streak -> streaks.put(streak.key(), streak.first()));
+        firing = new FiringAlerts(rule, saved.firing(), transitions);
         closed = new ClosedWindows(rule, FOLLOWED * rule.limit(), selector);
-        saved.open.forEach((start, sightings) -> open.put(start, byKey(sightings)));
-        incomplete = new TreeSet<>(saved.incomplete);
-        bans = new RuleBans(job, rule, saved.bans);
+        saved.open().forEach((start, sightings) -> open.put(start, byKey(sightings)));
+        incomplete = new TreeSet<>(saved.incomplete());
+        bans = new RuleBans(job, rule, saved.bans());
         baseline = rule.when().stream()
                 .filter(threshold -> threshold.quantity().looksBack())
                 .findAny()
@@ -93,45 +79,8 @@ final class RuleMachine {
                         rise.over(),
                         job.time().finalAfter().toMillis(),
                         selector,
-                        saved.baseline))
+                        saved.baseline()))
                 .orElse(null);
-    }
-
-    static RuleState fresh(AlertRule rule) {
-        return new RuleState(
-                identity(rule), Long.MIN_VALUE, List.of(), List.of(), Map.of(), Set.of(), Map.of(), Map.of());
-    }
-
-    /** What was seen under other thresholds must not fire under these. Alerts that are firing are judged anew. */
-    static RuleState adapted(RuleState saved, AlertRule rule) {
-        boolean sameTerms = saved.identity.endsWith(terms(rule));
-        return new RuleState(
-                identity(rule),
-                saved.lastClosed,
-                sameTerms ? saved.streaks : List.of(),
-                saved.firing,
-                sameTerms ? saved.open : Map.of(),
-                saved.incomplete,
-                saved.bans,
-                saved.baseline);
-    }
-
-    static boolean isAboutTheSameKeys(RuleState saved, AlertRule rule) {
-        int at = saved.identity.indexOf('@');
-        return rule.list().meaning().matches(saved.identity.substring(0, at))
-                && saved.identity.startsWith(rule.window().label() + " ", at + 1);
-    }
-
-    private static String identity(AlertRule rule) {
-        return rule.list().meaning().fingerprint() + terms(rule);
-    }
-
-    private static String terms(AlertRule rule) {
-        return "@" + rule.window().label() + " "
-                + rule.when().stream()
-                        .map(one -> one.name() + (one.inclusive() ? ">=" : ">") + one.value() + "/" + one.over())
-                        .collect(Collectors.joining(" "))
-                + " except " + rule.exceptKeys().hashCode();
     }
 
     AlertRule rule() {
@@ -364,10 +313,10 @@ final class RuleMachine {
         open.forEach(
                 (start, seen) -> sightings.put(start, List.copyOf(followed(seen).values())));
         return new RuleState(
-                identity(rule),
+                RuleState.identityOf(rule),
                 lastClosed,
                 streaks.entrySet().stream()
-                        .map(streak -> new Streak(streak.getKey(), streak.getValue()))
+                        .map(streak -> new RuleState.Streak(streak.getKey(), streak.getValue()))
                         .toList(),
                 List.copyOf(firing.all()),
                 sightings,
