@@ -2,7 +2,6 @@ package io.toplog.formats.pattern;
 
 import static io.toplog.formats.bytes.ByteSearch.peek;
 
-import io.toplog.core.event.Numbers;
 import io.toplog.formats.bytes.ByteSearch;
 import io.toplog.formats.bytes.GluedLines;
 import io.toplog.formats.field.ClientWords;
@@ -17,9 +16,7 @@ import io.toplog.formats.field.SharedFields;
 import io.toplog.formats.field.WantedFields;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,74 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PatternScanner implements RecordScanner {
 
-    /** The variables for which nginx may write nothing, so that two spaces in a row are no padding. */
-    private static final Pattern MAY_BE_EMPTY = Pattern.compile(
-            "(sent_)?http_.*|(arg|cookie|upstream|ssl|content|geoip2?)_.*|args|query_string|is_args|https|remote_user"
-                    + "|request_(body|completion)|gzip_ratio|host");
-
     private static final int NOWHERE = ClientText.NOWHERE;
-
-    /** One variable, and where it is in the line at hand. */
-    private static final class VariableSpan {
-        final VariableShape shape;
-        final byte[] following;
-        final int ownSpaces;
-        final boolean last;
-        final boolean loose;
-        final boolean padded;
-        final boolean quotable;
-        final boolean inJson;
-        final boolean beforeQuote;
-        final @Nullable ClientText text;
-
-        /** A name that a client logs in with has no colon, unless by Digest, so it cannot imitate such a time. */
-        final boolean hasColon;
-
-        final int mostSpaces;
-
-        /** Its value ends at the first space or first byte of what follows, which is eight bytes at most. */
-        final boolean simple;
-
-        final int first;
-        final long word;
-        final long mask;
-        final FieldValues[] targets;
-        final @Nullable RequestLine request;
-        int start;
-        int end;
-
-        VariableSpan(LinePattern pattern, int index, FieldValues[] targets, @Nullable RequestLine request) {
-            LinePattern.Variable variable = pattern.variables().get(index);
-            String before = index == 0
-                    ? pattern.opening()
-                    : pattern.variables().get(index - 1).following();
-            this.shape = variable.shape();
-            this.following = variable.following().getBytes(StandardCharsets.UTF_8);
-            this.ownSpaces = variable.ownSpaces();
-            this.last = index + 1 == pattern.variables().size();
-            this.loose = !shape.isChecked() && !last && variable.following().isBlank();
-            this.padded = (before.isEmpty() || before.endsWith(" "))
-                    && (shape == VariableShape.WORD
-                            || !MAY_BE_EMPTY.matcher(variable.name()).matches());
-            this.quotable = shape == VariableShape.WORD || shape == VariableShape.QUOTED;
-            this.beforeQuote = variable.following().contains("\"");
-            this.inJson = pattern.writesJson();
-            this.text = ClientText.of(pattern.variables(), index);
-            this.hasColon = variable.name().startsWith("time_") && shape.isTime();
-            this.mostSpaces = ClientText.spacesOf(variable);
-            this.first = following.length == 0 ? ' ' : following[0] & 0xff;
-            this.word = ByteSearch.read(following, 0);
-            this.mask = ByteSearch.firstBytes(following.length);
-            this.simple = (shape.isChecked() || quotable)
-                    && following.length > 0
-                    && following.length <= Long.BYTES
-                    && ownSpaces == 0
-                    && shape != VariableShape.LOCAL_TIME
-                    && !(shape == VariableShape.CLIENT && first == ':');
-            this.targets = targets;
-            this.request = request;
-        }
-    }
 
     private final LinePattern pattern;
     private final boolean guessed;
@@ -187,7 +117,7 @@ public final class PatternScanner implements RecordScanner {
 
     @Override
     public @Nullable Rejection scan(byte[] bytes, int from, int to) {
-        if (to - from < opening.length || !continuesWith(opening, bytes, from, to)) {
+        if (to - from < opening.length || !VariableSpan.continuesWith(opening, bytes, from, to)) {
             if (!guessed) {
                 misfit.note(from, "the line does not start as the format does");
             }
@@ -244,7 +174,7 @@ public final class PatternScanner implements RecordScanner {
     /** Whether the line has every variable. This takes no value. */
     public boolean fitsWhole(byte[] bytes, int from, int to) {
         return to - from >= opening.length
-                && continuesWith(opening, bytes, from, to)
+                && VariableSpan.continuesWith(opening, bytes, from, to)
                 && split(bytes, from + opening.length, to, steps.length, true) == steps.length;
     }
 
@@ -269,7 +199,8 @@ public final class PatternScanner implements RecordScanner {
                 fits = ByteSearch.count(bytes, step.start, step.end, ' ') <= step.mostSpaces
                         && (!step.hasColon || ByteSearch.indexOf(bytes, step.start, step.end, ':') < step.end);
             } else if (step.shape == VariableShape.LIST) {
-                fits = !ByteSearch.startsWith(bytes, step.start, to, ": ") && !joinsList(bytes, 0, step.start - 1, to);
+                fits = !ByteSearch.startsWith(bytes, step.start, to, ": ")
+                        && !VariableSpan.joinsList(bytes, 0, step.start - 1, to);
             } else if (step.shape.isChecked()) {
                 fits = step.end > step.start || step.first != ' ';
             }
@@ -296,7 +227,7 @@ public final class PatternScanner implements RecordScanner {
                 believed = step.loose ? believed : index + 1;
                 continue;
             }
-            int usualEnd = step.simple ? endOfUsual(step, bytes, at, to) : NOWHERE;
+            int usualEnd = step.simple ? step.endOfUsual(bytes, at, to, clients) : NOWHERE;
             if (usualEnd != NOWHERE) {
                 step.start = at;
                 step.end = usualEnd;
@@ -314,7 +245,7 @@ public final class PatternScanner implements RecordScanner {
                 paddedText |= !step.shape.isChecked() && step.shape != VariableShape.WORD;
             }
             boolean quoted = step.quotable && peek(bytes, at, to) == '"';
-            int end = at > to ? to : quoted ? endOfQuoted(bytes, at + 1, to) : endOf(step, bytes, at, to);
+            int end = at > to ? to : quoted ? VariableSpan.endOfQuoted(bytes, at + 1, to) : step.endOf(bytes, at, to);
             boolean mayEndLine = !quoted && (step.last ? step.following.length == 0 : index + 1 >= required);
             boolean ranOut = at > to || (end == to && !mayEndLine);
             if (ranOut || end == NOWHERE || !step.shape.fits(bytes, at, end, clients)) {
@@ -332,18 +263,6 @@ public final class PatternScanner implements RecordScanner {
         return index;
     }
 
-    /** Most values are a bare word in its place, with more of the line behind it. */
-    private int endOfUsual(VariableSpan step, byte[] bytes, int from, int to) {
-        int end = ByteSearch.indexOfEither(bytes, from, to, step.first, ' ');
-        return end > from
-                        && end + step.following.length < to
-                        && (ByteSearch.read(bytes, end) & step.mask) == step.word
-                        && bytes[from] != '"'
-                        && step.shape.fits(bytes, from, end, clients)
-                ? end
-                : NOWHERE;
-    }
-
     private void explain(int index, int at) {
         if (misfit.isListening() && !trying && (!guessed || index >= Math.min(head, 3))) {
             LinePattern.Variable variable = pattern.variables().get(index);
@@ -356,118 +275,5 @@ public final class PatternScanner implements RecordScanner {
                                     variable.shape().description,
                                     variable.following().isEmpty() ? "" : ", and then '" + variable.following() + "'"));
         }
-    }
-
-    private static int endOfQuoted(byte[] bytes, int from, int to) {
-        int at = ByteSearch.indexOfQuote(bytes, from, to);
-        while (at + 1 < to && bytes[at + 1] != ' ') {
-            if (bytes[at - 1] == ' ') {
-                return NOWHERE;
-            }
-            at = ByteSearch.indexOfQuote(bytes, at + 1, to);
-        }
-        return at;
-    }
-
-    /** Some servers leave quotes unescaped, but one in this place is that of a line that was glued to a cut one. */
-    private static boolean opensAnotherLinesText(VariableSpan step, byte[] bytes, int quote) {
-        return bytes[quote - 1] == ' ' || (step.inJson && bytes[quote - 1] == '{');
-    }
-
-    private static int endOf(VariableSpan step, byte[] bytes, int from, int endOfLine) {
-        // A client's text may begin a time in thousands of places.
-        int to = step.shape.isTime() ? Math.min(endOfLine, from + 2 * VariableShape.LONGEST_TIME) : endOfLine;
-        int start = skipOwnSeparators(step, bytes, from, to);
-        if (step.following.length == 0) {
-            if (!step.last) {
-                return ByteSearch.indexOf(bytes, from, to, '/');
-            }
-            return step.shape.isChecked() || step.shape == VariableShape.WORD
-                    ? ByteSearch.indexOf(bytes, start, to, ' ')
-                    : to;
-        }
-        int first = step.following[0] & 0xff;
-        if (step.shape.isChecked() || step.shape == VariableShape.WORD) {
-            int end = ByteSearch.indexOfEither(bytes, start, to, first, step.shape.isTime() ? first : ' ');
-            if (continuesWith(step.following, bytes, end, to)) {
-                return end;
-            }
-            if (bytes[end] == ' ' && !step.shape.isTime()) {
-                return NOWHERE;
-            }
-        }
-        int at = ByteSearch.indexOfOrEscape(bytes, start, to, first);
-        while (at < to && !endsAt(step, bytes, from, at, to)) {
-            if (bytes[at] == '"' && at > from && opensAnotherLinesText(step, bytes, at)) {
-                return NOWHERE;
-            }
-            at = ByteSearch.indexOfOrEscape(bytes, bytes[at] == '\\' ? at + 2 : at + 1, to, first);
-        }
-        return at;
-    }
-
-    private static boolean endsAt(VariableSpan step, byte[] bytes, int from, int at, int to) {
-        if (!continuesWith(step.following, bytes, at, to)) {
-            return false;
-        }
-        if (step.last && step.following.length == 1 && bytes[at] == '"') {
-            return at + 1 == to || bytes[at + 1] == ' ' || at == from || !opensAnotherLinesText(step, bytes, at);
-        }
-        // No list goes on with a quote, whatever a client has ended it with.
-        return step.shape != VariableShape.LIST || step.beforeQuote || !joinsList(bytes, from, at, to);
-    }
-
-    /** nginx joins the values of several upstream servers or proxies with ", " and " : ". */
-    private static boolean joinsList(byte[] bytes, int from, int at, int to) {
-        return at > from
-                && bytes[at] == ' '
-                && (bytes[at - 1] == ',' || bytes[at - 1] == ':' || ByteSearch.startsWith(bytes, at, to, " : "));
-    }
-
-    /** A time and a request have spaces of their own, and an address colons, which matter when one also follows. */
-    private static int skipOwnSeparators(VariableSpan step, byte[] bytes, int from, int to) {
-        int next = step.following.length == 0 ? ' ' : step.following[0];
-        if (step.shape == VariableShape.LOCAL_TIME && next != ']') {
-            int space = ByteSearch.indexOf(bytes, from, to, ' ');
-            int sign = peek(bytes, space + 1, to);
-            return (sign == '+' || sign == '-') && Numbers.isDigit(peek(bytes, space + 2, to)) ? space + 2 : from;
-        }
-        if (step.shape == VariableShape.REQUEST && next == ' ') {
-            int second = ByteSearch.indexOf(bytes, ByteSearch.indexOf(bytes, from, to, ' ') + 1, to, ' ');
-            return ByteSearch.startsWith(bytes, second, to, " HTTP/") ? second + 1 : from;
-        }
-        if (step.shape == VariableShape.CLIENT && next == ':') {
-            return Math.max(from, ByteSearch.lastIndexOf(bytes, from, endOfEndpoint(bytes, from, to), ':'));
-        }
-        int at = from;
-        for (int space = 0; space < step.ownSpaces; space++) {
-            at = Math.min(to, ByteSearch.indexOf(bytes, at, to, ' ') + 1);
-        }
-        return at;
-    }
-
-    /** An IPv4 address or a name ends at its first colon, and an IPv6 address at the last among its digits. */
-    private static int endOfEndpoint(byte[] bytes, int from, int to) {
-        int colon = ByteSearch.indexOf(bytes, from, to, ':');
-        if (colon - from > "[ffff".length()) {
-            return Math.min(colon + 1, to);
-        }
-        int at = colon;
-        while (at < to
-                && (HexFormat.isHexDigit(bytes[at]) || bytes[at] == ':' || bytes[at] == '.' || bytes[at] == ']')) {
-            at++;
-        }
-        return at;
-    }
-
-    /** Whether the line goes on with {@code text}, for as long as it goes on at all. */
-    private static boolean continuesWith(byte[] text, byte[] bytes, int at, int to) {
-        int length = Math.min(text.length, to - at);
-        for (int index = 0; index < length; index++) {
-            if (bytes[at + index] != text[index]) {
-                return false;
-            }
-        }
-        return true;
     }
 }
