@@ -20,7 +20,6 @@ import io.toplog.formats.unpack.ValueRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,7 @@ public final class RecordParser {
     private static final int MAX_BATCH_BYTES = 16 << 20;
 
     /** What a hit's position has room for. */
-    private static final int MAX_PART = (1 << 19) - 1;
+    static final int MAX_PART = (1 << 19) - 1;
 
     private static final int MAX_REPETITIONS = 1_000_000;
 
@@ -423,14 +422,7 @@ public final class RecordParser {
 
     /** Those of these parts that a value of the origin that was followed last has, each as it is shown. */
     public Map<Integer, byte[]> texts(byte[] value, Set<Integer> parts) {
-        Map<Integer, byte[]> texts = new HashMap<>();
-        ValueRecords records = source.format.show(value, source.isFile);
-        for (int index = 0; index < MAX_PART && texts.size() < parts.size() && records.next(); index++) {
-            if (parts.contains(index) && records.record.fault == null) {
-                texts.put(index, Arrays.copyOfRange(records.record.bytes, records.record.from, records.record.to));
-            }
-        }
-        return texts;
+        return new ShownValue(source.format, value, source.isFile).texts(parts);
     }
 
     /** For a Kafka record whose value is null. */
@@ -465,21 +457,7 @@ public final class RecordParser {
         if (value.length > (source.isFile ? MAX_RECORD_BYTES : MAX_BATCH_BYTES)) {
             return Map.of();
         }
-        ValueRecords records = source.format.show(value, source.isFile);
-        Unpacked record = records.record;
-        HeaderTracker own = source.format.newTracker();
-        for (int index = 0; index <= wanted && records.next(); index++) {
-            if (index == 0) {
-                own.restart(!source.isFile && records.hasMore());
-            }
-            boolean isRecord = record.fault == null
-                    && (records.isDecoded() || own.offer(record.bytes, record.from, record.to) == null);
-            if (index == wanted && isRecord) {
-                return source.format.describe(
-                        source.isFile ? header : own.columns(), record.bytes, record.from, record.to);
-            }
-        }
-        return Map.of();
+        return new ShownValue(source.format, value, source.isFile).describe(wanted, header);
     }
 
     private void sample(byte[] bytes, int from, int to, EventBatch batch) {
