@@ -72,6 +72,20 @@ class ProcessIT {
     }
 
     @Test
+    void thousandsOfFilesFitASmallHeap() throws IOException {
+        for (int file = 0; file < 3_000; file++) {
+            Files.writeString(folder.resolve(file + ".log"), event(file, "a") + "\n");
+        }
+
+        Toplog.Outcome outcome = shell("\"$0\" run *.log --output json")
+                .env("JAVA_OPTS", "-Xmx64m")
+                .run();
+
+        assertThat(outcome.stderr()).isEmpty();
+        assertThat(outcome.stdout()).contains("\"total\":3000,");
+    }
+
+    @Test
     void aLackOfMemoryEndsWithOneLine() throws IOException {
         log(longKeys());
 

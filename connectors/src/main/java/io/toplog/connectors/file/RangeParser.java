@@ -49,12 +49,7 @@ public final class RangeParser implements InputReading {
         boolean plain = range.medium() == FileRange.Medium.PLAIN;
         stream = plain && range.mark().size() > 0 ? null : range.text();
         try {
-            parser.open(
-                    origin,
-                    range.start(),
-                    () -> range.medium() == FileRange.Medium.PIPE
-                            ? InputStream.nullInputStream()
-                            : stream == null ? range.bytes() : range.text());
+            parser.open(origin, range.start(), textOf(range, stream == null));
             file = stream == null ? range.bytes().getChannel() : null;
             lines = new Lines(
                     file != null
@@ -65,6 +60,13 @@ public final class RangeParser implements InputReading {
         } catch (IOException e) {
             throw InputText.failure(range.path(), "it was removed during the run, or this machine does not have it");
         }
+    }
+
+    /** The parser keeps this for each file that it has met, so it must hold on to no reading's buffers. */
+    private static RecordParser.FileText textOf(FileRange range, boolean plain) {
+        return range.medium() == FileRange.Medium.PIPE
+                ? InputStream::nullInputStream
+                : plain ? range::bytes : range::text;
     }
 
     /** Returns whether there may be more. It does not wait long, so the batch may be left empty. */
